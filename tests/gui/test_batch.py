@@ -1,5 +1,6 @@
 """Many recordings in the window."""
 
+import os
 import threading
 
 import cv2
@@ -272,3 +273,41 @@ def test_quitting_asks_and_then_stops_the_batch(user, make_table, gate, out):
     user.click("Quit")
     assert not user.window.isVisible() and not batch.isVisible()
     assert not list(out.iterdir())
+
+
+@pytest.mark.parametrize("locked", [False, True])
+def test_an_export_renews_the_cohort_or_says_that_it_could_not(
+    user, make_table, out, monkeypatch, locked
+):
+    batch = queued(user, make_table("a.csv"), make_table("b.csv", open_level=0.31))
+    user.click("Start")
+    batch.table.selectRow(0)
+    user.click("Review")
+    correct_first_blink(user)
+    replace = os.replace
+
+    def refuse_as_windows_does(source, target):
+        if locked and str(target).endswith("cohort.xlsx"):
+            raise PermissionError(13, "The file is being used by another process", str(target))
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", refuse_as_windows_does)
+    user.export(out)
+    user.click("Replace")
+    expected = [5, 5] if locked else [4, 5]
+    assert cohort(out, "Blink_Total_left") == expected
+    assert pd.read_excel(out / "cohort.xlsx")["Blink_Total_left"].tolist() == expected
+    assert ("still has the earlier figures" in user.notice) == locked
+
+
+def test_the_number_of_cores_is_checked_and_reaches_the_job(user, make_table, monkeypatch):
+    batch, used, perform = queued(user, make_table()), [], AnalyzeJob.perform
+    monkeypatch.setattr(
+        AnalyzeJob, "perform", lambda job, *rest: used.append(job.workers) or perform(job, *rest)
+    )
+    batch.form.workers.setText("0")
+    user.click("Start")
+    assert "Cores" in batch.problem.text()
+    batch.form.workers.setText("1")
+    user.click("Start")
+    assert used == [1]

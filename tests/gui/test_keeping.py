@@ -1,10 +1,12 @@
 """Nothing is lost, and nothing of one patient reaches the next."""
 
 import csv
+import gc
 import os
 import subprocess
 import sys
 import threading
+import weakref
 
 from palpebra.gui.dialogs.export import ExportDialog
 from palpebra.gui.state import saving
@@ -233,3 +235,50 @@ def test_the_export_offers_only_files_that_it_would_write(with_table, tmp_path):
     with_table.click("Cancel")
     with_table.export(tmp_path / "out")
     assert with_table.session.store.get("exporters")["synkinesis"] is False
+
+
+def test_a_setting_that_applies_as_the_export_opens_is_exported(with_table, tmp_path):
+    user, field = with_table, with_table.window.review.controls.rate.fields["fps"]
+    user.click("Export…")
+    field.setText("30")
+    field.setModified(True)
+    field.editingFinished.emit()  # as when the dialog takes the focus from it
+    user.dialog(ExportDialog).folder.setText(str(tmp_path / "out"))
+    for name in ("workbook", "figure", "report"):
+        user.dialog(ExportDialog).choices[name].click()
+    user.click("Export")
+    assert round(float(rows_of(tmp_path / "out" / "scores_blinks.csv")[0]["apex_s"])) == 4
+
+
+def test_a_recording_is_listed_once_among_the_recent_ones(with_table, tmp_path):
+    user, recent = with_table, with_table.window.start.recent
+    user.press("Down", "P", "Ctrl+W")
+    assert recent.count() == 1 and "not yet exported" in recent.item(0).text()
+    assert user.session.folder == tmp_path
+    user.drop(tmp_path / "scores.csv")
+    user.export(tmp_path / "out")
+    user.press("Ctrl+W")
+    assert recent.count() == 1 and "scores.palpebra" in recent.item(0).text()
+
+
+def test_another_video_under_the_same_name_is_not_measured_with_these_corrections(user, video):
+    user.drop(video)
+    user.click("Start")
+    user.press("Down", "P")
+    other = video.with_name("other.palpebra")
+    user.menu("save", other)
+    user.launch()
+    video.write_bytes(video.read_bytes() + bytes(8))
+    user.drop(other)
+    user.menu("start_over")
+    assert "has taken its name" in user.dialog().informativeText()
+    user.dialog().accept()
+    assert user.session.stage is Stage.REVIEW
+
+
+def test_a_closed_recording_is_let_go(with_table):
+    with_table.press("Down", "P")
+    saver = weakref.ref(with_table.session.saver)
+    with_table.press("Ctrl+W")
+    gc.collect(0)
+    assert saver() is None

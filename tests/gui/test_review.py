@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -266,3 +267,27 @@ def test_a_later_warning_does_not_hide_an_earlier_one(with_table):
     session.announce("analysis_changed", analysis=later)
     assert cut_off in with_table.notice
     assert "A plugin failed." in with_table.notice
+
+
+def test_another_eye_column_has_its_gaps_and_an_empty_one_is_not_offered(user, make_table):
+    path = make_table()
+    table = pd.read_csv(path).assign(spare=lambda it: it["EAR2D6_l"], blank=np.nan)
+    table.loc[240:250, "spare"] = -1  # not measured
+    table.to_csv(path, index=False)
+    user.drop(path)
+    field = user.window.review.controls.eyes["left"]
+    assert field.findText("blank") < 0
+    user.choose(field, "spare")
+    assert user.states == ["cc", "cc", "pp", "cc", "c-"]
+    assert len(user.session.result.gaps["left"]) == 1
+
+
+def test_a_mirrored_tables_action_units_change_sides(user, make_table):
+    path = make_table()
+    units = {"AU12_l": 1.0, "AU12_r": 0.0, "AU12_intensity_l": 3.5, "AU12_intensity_r": 0.0}
+    pd.read_csv(path).assign(**units).to_csv(path, index=False)
+    user.drop(path)
+    panel = user.tab("Action units")
+    assert panel.present.rows[0][1:] == ("3.5", "0.0")
+    user.click("Mirrored picture")
+    assert panel.present.rows[0][1:] == ("0.0", "3.5")

@@ -28,7 +28,7 @@ from palpebra.model.detection_settings import DetectionSettings
 from palpebra.model.errors import SettingError
 from palpebra.model.exporter import Exporter
 from palpebra.model.measure import Measure
-from palpebra.model.settings import ExtractionSettings
+from palpebra.model.settings import ExtractionSettings, Spec
 from palpebra.plugins import registry
 from palpebra.storage.formats import PROJECT_SUFFIX
 
@@ -39,6 +39,13 @@ _SIDES_HELP = (
     " measured so before."
 )
 _RATE_HELP = "For tables without a column of times. Every other recording keeps its own rate."
+_WORKERS = Spec(
+    "Cores",
+    "How many of the computer's cores measure. Fewer leave room for other work, and never change"
+    " a result.",
+    int,
+    limits=(1, 1024),
+)
 
 
 class BatchForm(QWidget):
@@ -53,6 +60,9 @@ class BatchForm(QWidget):
         self.table_rate = NumberField(replace(specs["fps"], label="Rate of tables"))
         self.table_rate.setToolTip(tooltip(_RATE_HELP))
         self.table_rate.setPlaceholderText("ask")
+        self.workers = NumberField(_WORKERS)
+        self.workers.setToolTip(tooltip(_WORKERS.help))
+        self.workers.setPlaceholderText("all")
         self.method = SettingsForm(specs, ["model", "stabilize"], self._change)
         self.method.show_values(self._extraction, {})
         self.european = check_box("CSV for European Excel", "Semicolons, and decimal commas.")
@@ -78,6 +88,7 @@ class BatchForm(QWidget):
         if not out.is_absolute():
             raise SettingError("Choose a folder for the results, or type its whole path")
         preset = self.detection.value()
+        workers = self.workers.value()
         return Choices(
             out.resolve(),
             replace(self._extraction, features=_ticked(self.features.boxes)),
@@ -89,6 +100,7 @@ class BatchForm(QWidget):
             self.european.isChecked(),
             self.face.isChecked(),
             self.force.isChecked(),
+            int(workers) if workers else None,
         )
 
     def propose_folder(self, beside: Path) -> None:
@@ -121,6 +133,7 @@ class BatchForm(QWidget):
         fields.addRow("Detection", self.detection)
         fields.addRow("Mirrored", self.mirrored)
         fields.addRow("Rate of tables", row(self.table_rate, label("frames/s", "hint"), None))
+        fields.addRow(_WORKERS.label, self.workers)
         self._files = folded("Files for each recording", holder(self._exporter_list))
         content = column(
             label("Results go into", "heading"),

@@ -60,6 +60,7 @@ class Choices:
     european_csv: bool
     face_picture: bool
     force: bool
+    workers: int | None
 
 
 def holds_recordings(path: Path) -> bool:

@@ -54,7 +54,7 @@ class Desk:
 def make_job(desk: Desk) -> Job:
     chosen = desk.choices
     extraction = replace(chosen.extraction, mirrored=bool(chosen.mirrored))
-    shared = chosen.out, extraction, None, chosen.european_csv, chosen.force
+    shared = chosen.out, extraction, chosen.workers, chosen.european_csv, chosen.force
     if not chosen.find_blinks:
         return _Extract(*shared, desk=desk)
     return _Analyze(

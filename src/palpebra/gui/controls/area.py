@@ -1,5 +1,6 @@
 """Area C: which columns are the eyes', the frame rate, and what counts as a blink."""
 
+import re
 from dataclasses import asdict, replace
 from functools import partial
 from types import SimpleNamespace
@@ -53,12 +54,12 @@ class Controls(QWidget):
         self.reset.setToolTip(tooltip("Back to the default settings. Your corrections stay."))
         self.reset.setStyleSheet("padding: 2px 10px")
         content = column(
-            row(label("Detection", "heading"), None, self.changed, self.reset),
-            self.forms[0],
-            label("Recording", "heading"),
-            self._eye_grid(),
             self.rate,
             self.mirrored,
+            row(label("Detection", "heading"), None, self.changed, self.reset),
+            self.forms[0],
+            label("Columns", "heading"),
+            self._eye_grid(),
             folded("Detection limits and smoothing", self.forms[1]),
             folded("Detection limits in frames", self.forms[2]),
             None,
@@ -75,11 +76,7 @@ class Controls(QWidget):
             for form in (*self.forms, self.rate):
                 form.discard_typing()
             return
-        names = [
-            name
-            for name, values in recording.features.items()
-            if values.dtype.kind == "f" and name != "time_s" and not name.startswith("lm")
-        ]
+        names = [name for name in recording.features if _could_be_an_eye(recording, name)]
         for side, field in self.eyes.items():
             field.offer({"": "not recorded"} | {name: name for name in names})
             field.show_value(recording.eye_columns.get(side, ""))
@@ -146,6 +143,8 @@ class Controls(QWidget):
 
     def _change_column(self, side: Side) -> None:
         """The other eye follows to the same measure, or trades places if it held this column."""
+        from palpebra.storage.tables import with_eye_columns
+
         recording = self._session.recording
         assert recording
         other = OTHER[side]
@@ -155,9 +154,10 @@ class Controls(QWidget):
             chosen[other] = before.get(side, "")
         elif chosen[other] and name == sided(name[:-2], side):
             twin = sided(name[:-2], other)
-            chosen[other] = twin if twin in recording.columns else chosen[other]
-        eyes = {each: chosen[each] for each in SIDES if chosen[each]}
-        self._session.change_recording(replace(recording, eye_columns=eyes or before))
+            chosen[other] = twin if _could_be_an_eye(recording, twin) else chosen[other]
+        if any(chosen.values()):
+            recording = with_eye_columns(recording, chosen["left"], chosen["right"])
+        self._session.change_recording(recording)
 
     def _mirror(self, mirrored: bool) -> None:
         recording = self._session.recording
@@ -171,3 +171,12 @@ class Controls(QWidget):
             side: before[it] for side, it in zip(SIDES, SIDES[::-1], strict=True) if it in before
         }
         self._session.change_recording(replace(recording, eye_columns=crossed, mirrored=mirrored))
+
+
+def _could_be_an_eye(recording: Recording, name: str) -> bool:
+    if name in recording.eye_columns.values():
+        return True
+    values = recording.columns.get(name)
+    if values is None or values.dtype.kind != "f" or re.fullmatch(r"time_s|lm\d+_[xyz]", name):
+        return False
+    return not np.isnan(values).all()

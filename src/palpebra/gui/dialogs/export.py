@@ -1,6 +1,7 @@
 """Exporting: where to, which files, and the question before any file is replaced."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,7 +20,7 @@ from palpebra.gui.state.wording import count
 from palpebra.gui.widgets.basics import button, check_box, column, holder, label, row
 from palpebra.gui.widgets.progress import busy_bar
 from palpebra.model.analysis import Analysis
-from palpebra.model.errors import Cancelled
+from palpebra.model.errors import Cancelled, FileError
 from palpebra.model.exporter import Exporter, ExportOptions
 from palpebra.model.progress import Control
 from palpebra.storage.formats import PROJECT_SUFFIX
@@ -94,8 +95,8 @@ def _export_measurements(session: Session, path: Path) -> None:
 class ExportDialog(FormDialog):
     def __init__(self, parent: QWidget, session: Session, exporters: list[Exporter]) -> None:
         super().__init__(parent, "Export", "Write the results into this folder:", "Export")
-        assert session.calculation and session.recording and session.saver
-        self._session, self._calculation = session, session.calculation
+        assert session.recording
+        self._session = session
         self._control = Control()
         self.folder = QLineEdit(str(session.results_folder))
         self.choices = {
@@ -117,6 +118,12 @@ class ExportDialog(FormDialog):
         self._form = holder(column(where, label("Files", "heading"), self._grid(), *options))
         self.lay_out(self._form, self._busy)
         self.confirm.setFocus()
+
+    @property
+    def _calculation(self) -> Calculation:
+        """Not kept from the start: a half-typed setting applies as this dialog takes the keys."""
+        assert self._session.calculation
+        return self._session.calculation
 
     def submit(self) -> None:
         folder = Path(self.folder.text().strip()).expanduser()
@@ -202,4 +209,18 @@ def _export(
 
     analysis = calculation.result().analysis
     options = ExportOptions(european, face_picture(analysis.recording) if with_face else None)
-    return export(analysis, folder, names, options, control=control)
+    exported = export(analysis, folder, names, options, control=control)
+    return _renew_cohort(folder, analysis.recording.source.path, exported, european)
+
+
+def _renew_cohort(folder: Path, source: Path, exported: "Exported", european: bool) -> "Exported":
+    """A cohort table in the folder would otherwise keep the figures from before the review."""
+    from palpebra.workflow.jobs.cohort import update_cohort
+    from palpebra.workflow.jobs.job import Outcome
+
+    try:
+        cohort = update_cohort(folder, [Outcome(source, "done", exported.name)], european)
+    except FileError as error:
+        warning = f"The cohort table still has the earlier figures, so export again. {error}."
+        return replace(exported, warnings=(*exported.warnings, warning))
+    return replace(exported, paths=(*exported.paths, *cohort))

@@ -11,7 +11,6 @@ from PyQt6.QtGui import QColor, QIcon, QPalette
 from PyQt6.QtWidgets import QApplication
 
 FOLDER = Path(__file__).parent
-THEMES = ("system", "light", "dark")
 NEUTRAL = "#7b8794"
 """A grey that reads on both backgrounds."""
 AMBER = "#d9922e"

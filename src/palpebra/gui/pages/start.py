@@ -11,6 +11,7 @@ from PyQt6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QMenu, QWidget
 from palpebra.gui.dialogs.messages import ask
 from palpebra.gui.look.theme import AMBER, application_icon, icon
 from palpebra.gui.state import saving
+from palpebra.gui.state.remembered import forget_recent
 from palpebra.gui.state.session import Session
 from palpebra.gui.state.stage import Stage
 from palpebra.gui.widgets.basics import button, column, holder, label, row, scrolling, tooltip
@@ -105,10 +106,9 @@ class StartPage(QWidget):
         menu.popup(self.recent.mapToGlobal(place))
 
     def _remove(self, path: Path) -> None:
-        store = self._session.store
         if saving.is_draft(path):
             path.unlink(missing_ok=True)
-        store.set("recent", [name for name in store.get("recent") if name != str(path)])
+        forget_recent(self._session.store, path)
         self.status_changed()
 
 

@@ -15,6 +15,7 @@ from palpebra.gui.look.theme import AMBER, NEUTRAL, faded
 from palpebra.gui.panels.base import AnalysisPanel
 from palpebra.gui.plot.items import Spans
 from palpebra.gui.plot.linked import LinkedPlot
+from palpebra.gui.state.result import side_in_names
 from palpebra.gui.state.session import Session
 from palpebra.gui.state.wording import clock
 from palpebra.gui.widgets.basics import button, column, holder, label, row, tooltip
@@ -31,7 +32,7 @@ _LEAST_OPACITY = 0.35
 """Of a unit that is certain but faint."""
 _UNSEEN_OPACITY = 0.2
 _KEY = "Blue is left, red right and violet the middle; darker is stronger. Grey was not seen."
-_NOT_MEASURED = "Action units were not measured. Measure the video again with the feature aus."
+_NOT_MEASURED = "Action units were not measured. Measure the video again, and tick Action units."
 _HOW_TO_MARK = "Shift-drag over the timeline where the face is at rest, or put the playhead there."
 
 
@@ -47,7 +48,8 @@ def _lanes(recording: Recording) -> dict[str, list[Lane]]:
     columns, lanes = recording.columns, {}
     for code in sorted({name[:4] for name in columns if re.match(r"AU\d\d", name)}):
         sides = (None, None) if code in columns else SIDES
-        names = [(chance_column(code, side), intensity_column(code, side)) for side in sides]
+        named = [side and side_in_names(recording, side) for side in sides]
+        names = [(chance_column(code, side), intensity_column(code, side)) for side in named]
         if all(name in columns for pair in names for name in pair):
             lanes[code] = [
                 Lane(columns[chance], columns[intensity], SIDE_COLOURS[side] if side else _MIDDLE)

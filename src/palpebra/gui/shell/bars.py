@@ -10,7 +10,7 @@ from palpebra.gui.look.theme import icon
 from palpebra.gui.state.hooks import Notice
 from palpebra.gui.state.session import Session
 from palpebra.gui.state.stage import Stage
-from palpebra.gui.state.wording import clock
+from palpebra.gui.state.wording import duration
 from palpebra.gui.widgets.basics import (
     ElidedLabel,
     button,
@@ -76,7 +76,7 @@ def _facts(recording: Recording) -> str:
     facts = ["mirrored"] if recording.mirrored else []
     if len(recording) > 1 and recording.source.kind != "poses":
         length_s = recording.time_s[-1] - recording.time_s[0]
-        facts = [f"{clock(length_s)} min", f"{recording.fps:.4g} frames/s", *facts]
+        facts = [duration(length_s), f"{recording.fps:.4g} frames/s", *facts]
     return " · ".join(facts)
 
 

@@ -14,6 +14,7 @@ _DEFAULTS = {
     "DetectionSettings": {},
     "ExtractionSettings": {},
     "recent": [],
+    "folder": "",
     "open_work": "",
     "theme": "system",
     "geometry": "",

@@ -18,6 +18,7 @@ class Jobs:
         self._post, self._failed = post, failed
         self._lanes: dict[str, ThreadPoolExecutor] = defaultdict(lambda: ThreadPoolExecutor(1))
         self._newest: dict[object, object] = {}
+        """The ticket of the last job for each `replaces`, until that job is over."""
         self._era = 0
         self.pending = 0
 
@@ -37,13 +38,14 @@ class Jobs:
         `lasting`, a job belongs to the open recording and never reports once that is closed.
         """
         era, ticket = self._era, object()
-        self._newest[replaces] = ticket
+        key = ticket if replaces is None else replaces
+        self._newest[key] = ticket
 
         def wanted() -> bool:
             return lasting or era == self._era
 
         def attempt() -> Callable[[], object] | None:
-            if not wanted() or (replaces is not None and self._newest[replaces] is not ticket):
+            if not wanted() or self._newest.get(key) is not ticket:
                 return None
             try:
                 result = work()
@@ -53,6 +55,8 @@ class Jobs:
 
         def deliver(outcome: Callable[[], object] | None) -> None:
             self.pending -= 1
+            if self._newest.get(key) is ticket:
+                del self._newest[key]
             if outcome and wanted():
                 outcome()
 

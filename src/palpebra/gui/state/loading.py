@@ -60,6 +60,16 @@ def load(
     return Work(read_table(path, fps=fps, left=left, right=right))
 
 
+def preview_again(video: Source, fps: float | None) -> Preview:
+    """Cameras use a name again, and another patient must not inherit these corrections."""
+    from palpebra.storage.fingerprint import fingerprint
+
+    if fingerprint(video.path) != video.fingerprint:
+        cause = "another recording has taken its name. Use File ▸ Locate the video first"
+        raise FileError(video.path, cause)
+    return first_preview(video.path, fps)
+
+
 def with_video(recording: Recording, path: Path) -> tuple[Source, str]:
     """The source for a table's video or a moved one, and any doubt that it is the right one."""
     from palpebra.storage.fingerprint import fingerprint

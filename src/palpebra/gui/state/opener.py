@@ -29,6 +29,8 @@ def open_path(session: "Session", path: Path, note: str = "", **answers: Any) ->
             session.set_up(what)
         if not saving.is_draft(path):
             note_recent(session.store, path)
+        if session.saver and session.saver.exists:
+            session.saver.list_as_recent()
         if note:
             session.tell(note)
 
@@ -67,7 +69,7 @@ def start_over(session: "Session", then: Callable[[], object] = lambda: None) ->
     if not (recording := session.recording):
         return
     if recording.extraction and recording.video:
-        look = partial(first_preview, recording.video.path, recording.extraction.fps)
+        look = partial(loading.preview_again, recording.video, recording.extraction.fps)
         earlier = Work(recording, session.settings, session.edits, results=session.results_folder)
 
         def set_up(first: Preview) -> None:

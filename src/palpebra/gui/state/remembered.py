@@ -31,7 +31,12 @@ def recall(store: Store, kind: type[S]) -> S:
         return kind()
 
 
+def forget_recent(store: Store, path: Path) -> None:
+    store.set("recent", [name for name in store.get("recent") if name != str(path)])
+
+
 def note_recent(store: Store, path: Path) -> None:
+    store.set("folder", str(path.parent))
     store.set("recent", list(dict.fromkeys([str(path), *store.get("recent")]))[:_RECENT_FILES])
 
 

@@ -11,7 +11,7 @@ from palpebra.model.analysis import Analysis
 from palpebra.model.detection_settings import DetectionSettings
 from palpebra.model.errors import FrameRateNeeded
 from palpebra.model.recording import Recording
-from palpebra.model.sides import Side
+from palpebra.model.sides import OTHER, Side, sided
 
 DOUBTFUL_BELOW = 0.7
 """The confidence under which a blink is flagged until someone has reviewed it."""
@@ -97,7 +97,7 @@ class Calculation:
         blinks = _blinks(analysis, columns)
         of_row = {row: blink for blink in blinks for row in blink.rows.values()}
         queue = list(dict.fromkeys(of_row[row] for row in review_order(analysis.blinks)))
-        if earlier:
+        if earlier and analysis.detection is earlier.analysis.detection:
             gaps, in_doubt = earlier.gaps, earlier.rate_in_doubt
         else:
             gaps = {
@@ -105,6 +105,12 @@ class Calculation:
             }
             in_doubt = _rate_in_doubt(analysis)
         return Result(self._inputs[0], analysis, columns, blinks, of_row, queue, gaps, in_doubt)
+
+
+def side_in_names(recording: Recording, side: Side) -> Side:
+    """What the columns call this side. A table that was declared mirrored has them crossed."""
+    is_crossed = recording.eye_columns.get(side, "").endswith(sided("", OTHER[side]))
+    return OTHER[side] if is_crossed else side
 
 
 def _same_detection(result: Result, recording: Recording, settings: DetectionSettings) -> bool:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from palpebra.gui.state.remembered import forget_recent, note_recent
 from palpebra.gui.state.result import Calculation
 from palpebra.model.errors import FileError
 from palpebra.model.folders import user_folder
@@ -49,7 +50,7 @@ class Saver:
     """Looks after one recording's file."""
 
     def __init__(self, session: "Session", source: Source, path: Path | None) -> None:
-        self._session = session
+        self._session, self._source = session, source
         self._folder = _folder(source.fingerprint)
         self._draft = (
             self._folder / f"{source.path.stem.lstrip('.')[:60] or 'work'}{PROJECT_SUFFIX}"
@@ -60,6 +61,7 @@ class Saver:
         """Why the last save failed."""
         self._wanted: Calculation | None = None
         self._saved: Calculation | None = None
+        self._listed: Path | None = None
         self._hurry = threading.Event()
         self._rest_s = _REST_S[0]
 
@@ -79,11 +81,18 @@ class Saver:
         self._session.jobs.run(
             LANE,
             lambda: self._write(path),
-            lambda _: self._session.announce("status_changed"),
+            lambda _: self._report_success(),
             self._report_refusal if path else self._report,
             replaces=None if path else self,
             lasting=True,
         )
+
+    def list_as_recent(self) -> None:
+        """The saved work stands for its recording, which would only lead back to it."""
+        self._listed = self.path
+        forget_recent(self._session.store, self._source.path)
+        if self.file:
+            note_recent(self._session.store, self.file)
 
     def hurry(self) -> None:
         self._hurry.set()
@@ -132,6 +141,11 @@ class Saver:
                     scratch.write_text(str(path), encoding="utf-8", errors="replace")
                 if is_draft(previous):
                     previous.unlink(missing_ok=True)
+
+    def _report_success(self) -> None:
+        if self.exists and self._listed != self.path:
+            self.list_as_recent()
+        self._session.announce("status_changed")
 
     def _report_refusal(self, error: Exception) -> None:
         """The work stays where it was."""

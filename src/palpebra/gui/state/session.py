@@ -13,7 +13,7 @@ from palpebra.gui.state.hooks import Listeners, Notice
 from palpebra.gui.state.jobs import Jobs, Post
 from palpebra.gui.state.loading import Work
 from palpebra.gui.state.preview import Preview
-from palpebra.gui.state.remembered import Store, note_recent, recall, remember
+from palpebra.gui.state.remembered import Store, recall, remember
 from palpebra.gui.state.result import Calculation, Result
 from palpebra.gui.state.review import Review
 from palpebra.gui.state.saving import Saver
@@ -69,9 +69,10 @@ class Session:
     @property
     def folder(self) -> Path:
         """Where the user is likely to keep files that go with it."""
-        for path in (self.path, *map(Path, self.store.get("recent")[:1])):
-            if path and path.parent.is_dir() and not path.is_relative_to(user_folder("")):
-                return path.parent
+        last = self.store.get("folder")
+        for folder in (self.path and self.path.parent, last and Path(last)):
+            if folder and folder.is_dir() and not folder.is_relative_to(user_folder("")):
+                return folder
         return user_documents_path()
 
     @property
@@ -239,7 +240,6 @@ class Session:
     def save_as(self, path: Path) -> None:
         if self.saver and self.calculation:
             self.saver.save(self.calculation, path.absolute())
-            note_recent(self.store, path.absolute())
 
     def _recalculate(self, *, save: bool = True) -> None:
         if not (self.recording and self.saver):

@@ -15,6 +15,10 @@ def clock(seconds: float, decimals: int = 0) -> str:
     return f"{sign}{head}:{rest:0{decimals + 3 if decimals else 2}.{decimals}f}"
 
 
+def duration(seconds: float) -> str:
+    return f"{clock(seconds)} {'min' if round(seconds) < 3600 else 'h'}"
+
+
 def number(value: object) -> str:
     """About three digits. What was not measured is empty."""
     if isinstance(value, Integral) or not isinstance(value, Real):

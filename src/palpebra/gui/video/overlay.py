@@ -7,11 +7,12 @@ from PyQt6.QtCore import QPointF
 
 from palpebra.gui.look.theme import trace_colour
 from palpebra.gui.state.frames import Shot
+from palpebra.gui.state.result import side_in_names
 from palpebra.gui.state.wording import number
 from palpebra.gui.widgets.picture_view import Canvas
 from palpebra.model import mesh
 from palpebra.model.recording import Recording
-from palpebra.model.sides import SIDE_COLOURS, SIDES, Side
+from palpebra.model.sides import SIDE_COLOURS, SIDES, Side, sided
 
 _MESH_COLOUR = "#b0ffffff"
 
@@ -47,14 +48,16 @@ def draw_traces(canvas: Canvas, shot: Shot, recording: Recording, names: tuple[s
     for place, name in enumerate(names):
         colour = trace_colour(place)
         if shot.points is not None:
-            _draw_feature(canvas, shot, shot.points, name, colour)
+            sides = [it for it in SIDES if name.endswith(sided("", side_in_names(recording, it)))]
+            _draw_feature(canvas, shot, shot.points, name, sides, colour)
         if canvas.part == "frame":
             value = number(recording.columns[name][canvas.row].item())
             canvas.caption(f"{name}  {value or '–'}", colour)
 
 
-def _draw_feature(canvas: Canvas, shot: Shot, points: np.ndarray, name: str, colour: str) -> None:
-    sides = [side for side in SIDES if name.endswith(f"_{side[0]}")]
+def _draw_feature(
+    canvas: Canvas, shot: Shot, points: np.ndarray, name: str, sides: list[Side], colour: str
+) -> None:
     if name in ("roll", "pitch", "yaw"):
         _draw_head_axes(canvas, points, colour)
     elif name in ("mar", "mdst"):

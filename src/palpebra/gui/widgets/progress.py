@@ -2,7 +2,7 @@
 
 from PyQt6.QtWidgets import QProgressBar, QWidget
 
-from palpebra.gui.state.wording import clock
+from palpebra.gui.state.wording import duration
 from palpebra.gui.widgets.basics import column, label
 from palpebra.model.progress import Progress
 
@@ -30,5 +30,5 @@ class ProgressLine(QWidget):
         if progress.frames_per_s:
             parts.append(f"{progress.frames_per_s:,.0f} frames/s")
         if progress.seconds_left is not None:
-            parts.append(f"{clock(progress.seconds_left)} min left")
+            parts.append(f"{duration(progress.seconds_left)} left")
         self.text.setText("  ·  ".join(parts) if done else "Starting…")
