@@ -311,3 +311,21 @@ def test_the_number_of_cores_is_checked_and_reaches_the_job(user, make_table, mo
     batch.form.workers.setText("1")
     user.click("Start")
     assert used == [1]
+
+
+def test_a_cluster_does_what_needs_neither_a_draft_nor_a_question(
+    with_table, make_table, tmp_path, out
+):
+    distributed, user = pytest.importorskip("distributed"), with_table
+    correct_first_blink(user)
+    user.menu("close")
+    others = make_table("a.csv", open_level=0.31), make_table("b.csv", UNTIMED)
+    batch = queued(user, tmp_path / "scores.csv", *others)
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **loopback) as cluster:
+        batch.form.scheduler.setText(cluster.scheduler_address)
+        user.click("Start")
+        assert cluster.scheduler.n_tasks == 2
+    assert shown(batch) == ["Done", "Done", "Question"]
+    totals = dict(zip(cohort(out, "recording"), cohort(out, "Blink_Total_left"), strict=True))
+    assert (totals["scores"], totals["a"]) == (4, 5)

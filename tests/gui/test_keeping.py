@@ -10,6 +10,7 @@ import weakref
 
 from palpebra.gui.dialogs.export import ExportDialog
 from palpebra.gui.state import saving
+from palpebra.gui.state.jobs import Lane
 from palpebra.gui.state.stage import Stage
 from palpebra.model.log import log_file
 from palpebra.storage.project import load_project
@@ -168,7 +169,7 @@ def test_nothing_of_one_patient_reaches_the_next(with_table, make_table):
     user.choose(user.tab("Blinks").filter, "Partial")
     user.session.review.trace("EAR2D6_l", True)
     release, late = threading.Event(), []
-    user.session.jobs.run("slow", release.wait, late.append)
+    user.session.jobs.run(Lane.MEASURING, release.wait, late.append)
 
     user.session.open(make_table("next.csv", open_level=0.25))
     user.wait_only_for(lambda: user.session.path.name == "next.csv")
@@ -199,7 +200,7 @@ def test_a_videos_own_choices_are_not_remembered(user, video):
 
 def test_an_unexpected_error_is_shown_and_logged_and_leaves_the_work(with_table):
     with_table.press("Down", "P")
-    with_table.session.jobs.run("any", lambda: 1 / 0)
+    with_table.session.jobs.run(Lane.ANALYSIS, lambda: 1 / 0)
     with_table.wait()
 
     assert "ZeroDivisionError" in with_table.dialog().informativeText()
@@ -282,3 +283,16 @@ def test_a_closed_recording_is_let_go(with_table):
     with_table.press("Ctrl+W")
     gc.collect(0)
     assert saver() is None
+
+
+def test_an_export_is_called_outdated_for_as_long_as_its_figures_differ(with_table, tmp_path):
+    user = with_table
+    user.export(tmp_path / "out")
+    assert not user.window.header.outdated.isVisible()
+    user.press("Down", "N")
+    assert user.window.header.outdated.isVisible()
+    user.launch()
+    user.drop(tmp_path / "scores.csv")
+    assert user.window.header.outdated.isVisible()
+    user.press("Ctrl+Z", "Ctrl+Z")
+    assert not user.window.header.outdated.isVisible()

@@ -10,7 +10,7 @@ from PyQt6.QtCore import QTimer
 from PyQt6.QtWidgets import QApplication
 
 from palpebra.gui.shell.main_window import MainWindow
-from palpebra.gui.state import saving
+from palpebra.gui.state.jobs import Lane
 
 _NEEDED_SOON = (
     "palpebra.workflow.measuring.extraction",
@@ -41,7 +41,7 @@ def start(path: Path | str | None = None) -> MainWindow:
     window.show()
     QApplication.processEvents()
     # Opening waits its turn behind this, so that two threads never import the same library at once.
-    window.session.jobs.run(saving.LANE, _import_ahead, lasting=True)
+    window.session.jobs.run(Lane.FILES, _import_ahead, lasting=True)
     if path:
         window.session.open(Path(path))
     else:

@@ -1,6 +1,7 @@
 """The choices that hold for every recording of a batch."""
 
 from dataclasses import asdict, replace
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ from PyQt6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from palpebra.gui.batch.items import TASKS, Choices
 from palpebra.gui.dialogs import files
-from palpebra.gui.state import saving
+from palpebra.gui.state.jobs import Lane
 from palpebra.gui.state.remembered import recall
 from palpebra.gui.state.session import Session
 from palpebra.gui.state.wording import count
@@ -46,6 +47,10 @@ _WORKERS = Spec(
     int,
     limits=(1, 1024),
 )
+_CLUSTER_HELP = (
+    "The address of a Dask scheduler whose workers see the same folders. Recordings with work that"
+    " is saved outside the results, and those that fail there, are done on this computer."
+)
 
 
 class BatchForm(QWidget):
@@ -63,6 +68,9 @@ class BatchForm(QWidget):
         self.workers = NumberField(_WORKERS)
         self.workers.setToolTip(tooltip(_WORKERS.help))
         self.workers.setPlaceholderText("all")
+        self.scheduler = QLineEdit()
+        self.scheduler.setToolTip(tooltip(_CLUSTER_HELP))
+        self.scheduler.setPlaceholderText("none")
         self.method = SettingsForm(specs, ["model", "stabilize"], self._change)
         self.method.show_values(self._extraction, {})
         self.european = check_box("CSV for European Excel", "Semicolons, and decimal commas.")
@@ -76,7 +84,7 @@ class BatchForm(QWidget):
         self.task.edited.connect(self._follow_task)
         self.show_detection()
         session.jobs.run(
-            saving.LANE,
+            Lane.FILES,
             lambda: (registry.measures().items, registry.exporters().items),
             lambda offers: self._offer(*offers),
             lasting=True,
@@ -101,6 +109,7 @@ class BatchForm(QWidget):
             self.face.isChecked(),
             self.force.isChecked(),
             int(workers) if workers else None,
+            self.scheduler.text().strip(),
         )
 
     def propose_folder(self, beside: Path) -> None:
@@ -134,6 +143,8 @@ class BatchForm(QWidget):
         fields.addRow("Mirrored", self.mirrored)
         fields.addRow("Rate of tables", row(self.table_rate, label("frames/s", "hint"), None))
         fields.addRow(_WORKERS.label, self.workers)
+        if find_spec("distributed"):
+            fields.addRow("Cluster", self.scheduler)
         self._files = folded("Files for each recording", holder(self._exporter_list))
         content = column(
             label("Results go into", "heading"),

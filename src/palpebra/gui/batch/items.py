@@ -61,6 +61,8 @@ class Choices:
     face_picture: bool
     force: bool
     workers: int | None
+    scheduler: str
+    """The address of a Dask cluster, if one is to help."""
 
 
 def holds_recordings(path: Path) -> bool:

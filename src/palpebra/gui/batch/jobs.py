@@ -1,4 +1,4 @@
-"""The command line's jobs, as they run beside a window. Everything here is on the batch's thread.
+"""The command line's jobs, as they run beside a window, or on a cluster for it.
 
 They ask about one recording without stopping, keep what was done to it in the window, and leave
 alone the one that is open there.
@@ -13,9 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from palpebra.gui.batch.items import Choices, Question
-from palpebra.gui.panels import figure
 from palpebra.gui.state import saving
-from palpebra.gui.state.jobs import Jobs
+from palpebra.gui.state.jobs import Jobs, Lane
 from palpebra.model.analysis import Analysis
 from palpebra.model.errors import EyeColumnsNeeded, FileError, FrameRateNeeded
 from palpebra.model.progress import Control
@@ -27,11 +26,13 @@ from palpebra.storage.formats import PROJECT_SUFFIX
 from palpebra.storage.project import Project, load_header
 from palpebra.storage.tables import column_names, read_table
 from palpebra.video.source import open_video
-from palpebra.workflow.inputs import kind_of
+from palpebra.workflow.inputs import kind_of, source_of
 from palpebra.workflow.jobs.analyze_job import AnalyzeJob
 from palpebra.workflow.jobs.extract_job import ExtractJob
 from palpebra.workflow.jobs.job import Job, Outcome, Task
 from palpebra.workflow.results.publishing import Exported
+
+Answers = Mapping[Path, Mapping[str, Any]]
 
 _OF_ONE_VIDEO = ("box", "fps", "start_s", "end_s")
 
@@ -40,9 +41,7 @@ _OF_ONE_VIDEO = ("box", "fps", "start_s", "end_s")
 class Desk:
     """What a job needs of the window."""
 
-    choices: Choices
     jobs: Jobs
-    answers: Mapping[Path, Mapping[str, Any]]
     concluded: Mapping[Path, Outcome]
     """These are not looked at again, but belong in the cohort."""
     is_open: Callable[[Source], bool]
@@ -51,27 +50,43 @@ class Desk:
     """Is never paused: a paused export would hold up the window's figures."""
 
 
-def make_job(desk: Desk) -> Job:
-    chosen = desk.choices
+def make_job(chosen: Choices, answers: Answers, desk: Desk | None) -> Job:
+    """Without a desk it is plain data, which can travel to a cluster."""
     extraction = replace(chosen.extraction, mirrored=bool(chosen.mirrored))
     shared = chosen.out, extraction, chosen.workers, chosen.european_csv, chosen.force
     if not chosen.find_blinks:
-        return _Extract(*shared, desk=desk)
+        return _Extract(*shared, choices=chosen, answers=answers, desk=desk)
     return _Analyze(
         *shared,
         settings=chosen.settings,
         exporters=chosen.exporters,
         face_picture=chosen.face_picture,
+        choices=chosen,
+        answers=answers,
         desk=desk,
     )
 
 
+def can_travel(path: Path, out: Path, is_open: Callable[[Source], bool]) -> bool:
+    """A cluster sees neither the window nor the work that it saved outside the results."""
+    try:
+        source = source_of(path)
+    except FileError:
+        return False
+    saved = saving.earlier_work(source.fingerprint)
+    return not is_open(source) and (saved is None or saved.resolve().parent == out)
+
+
 @dataclass(frozen=True, kw_only=True)
 class _AtDesk(Job):
-    desk: Desk
+    choices: Choices
+    answers: Answers
+    desk: Desk | None
 
     def run(self, task: Task) -> Outcome:
-        self.desk.jobs.wait_for(saving.LANE, lambda: None)  # corrections on their way to a file
+        if not self.desk:
+            return super().run(task)
+        self.desk.jobs.wait_for(Lane.FILES, lambda: None)  # corrections on their way to a file
         return self.desk.concluded.get(task.path) or super().run(task)
 
     @contextmanager
@@ -79,17 +94,19 @@ class _AtDesk(Job):
         try:
             yield
         except FrameRateNeeded:
-            self.desk.ask(path, Question(doubted_fps=_stated_rate(path)))
+            if self.desk:
+                self.desk.ask(path, Question(doubted_fps=_stated_rate(path)))
             raise
         except EyeColumnsNeeded:
-            self.desk.ask(path, Question(columns=tuple(column_names(path))))
+            if self.desk:
+                self.desk.ask(path, Question(columns=tuple(column_names(path))))
             raise
 
 
 @dataclass(frozen=True, kw_only=True)
 class _Extract(_AtDesk, ExtractJob):
     def perform(self, task: Task, request: str) -> Exported:
-        extraction = replace(self.extraction, fps=self.desk.answers[task.path].get("fps"))
+        extraction = replace(self.extraction, fps=self.answers[task.path].get("fps"))
         with self._asking(task.path):
             return ExtractJob.perform(replace(self, extraction=extraction), task, request)
 
@@ -98,7 +115,7 @@ class _Extract(_AtDesk, ExtractJob):
 class _Analyze(_AtDesk, AnalyzeJob):
     def request(self, task: Task) -> object:
         """What was done in the window shows in the fingerprint of the file where it is saved."""
-        chosen, elsewhere = self.desk.choices, _work_elsewhere(task)
+        chosen, elsewhere = self.choices, _work_elsewhere(task)
         table_fps = chosen.table_fps if kind_of(task.path) == "table" else None
         work = elsewhere and fingerprint(elsewhere)
         return super().request(task), chosen.mirrored, table_fps, work
@@ -116,24 +133,28 @@ class _Analyze(_AtDesk, AnalyzeJob):
         return here
 
     def write(self, task: Task, analysis: Analysis, request: str) -> Exported:
+        if not self.desk:
+            return super().write(task, analysis, request)
         self._leave_if_open(task)
         task = replace(task, control=self.desk.cancelling)
-        return self.desk.jobs.wait_for(figure.LANE, partial(super().write, task, analysis, request))
+        return self.desk.jobs.wait_for(
+            Lane.FIGURES, partial(super().write, task, analysis, request)
+        )
 
     def keeps(self, task: Task, work: Project | Analysis) -> bool:
         """Sides that were chosen for the whole batch overrule those of one recording."""
-        sides_agree = self.desk.choices.mirrored in (None, work.recording.mirrored)
+        sides_agree = self.choices.mirrored in (None, work.recording.mirrored)
         return sides_agree and super().keeps(task, work)
 
     def _leave_if_open(self, task: Task) -> None:
         """The window would save its own state over the new results."""
-        if self.desk.is_open(task.slot.source):
+        if self.desk and self.desk.is_open(task.slot.source):
             raise FileError(task.path, "it is open in the window; close it there and start again")
 
     def _fitted_to(self, task: Task) -> "_Analyze":
         """With what the user has said about this recording alone, now or earlier in the window."""
-        kind, answers, saved = kind_of(task.path), self.desk.answers[task.path], self._saved(task)
-        mirrored = self.desk.choices.mirrored
+        kind, answers, saved = kind_of(task.path), self.answers[task.path], self._saved(task)
+        mirrored = self.choices.mirrored
         if mirrored is None or kind == "project":
             mirrored = bool(saved and saved.recording.mirrored)
         job = replace(
@@ -159,7 +180,7 @@ class _Analyze(_AtDesk, AnalyzeJob):
         try:
             table = read_table(path, fps=fps, left=left, right=right)
         except FrameRateNeeded:
-            fps = self.desk.choices.table_fps or was
+            fps = self.choices.table_fps or was
             table = read_table(path, fps=fps, left=left, right=right)
         if was and not fps and not math.isclose(was, table.fps):
             fps = was
@@ -178,7 +199,7 @@ class _Analyze(_AtDesk, AnalyzeJob):
 
     def _own_thresholds(self, saved: Project, mirrored: bool) -> dict[str, float | None]:
         """They mean something else under another preset, or with the eyes swapped."""
-        preset = self.desk.choices.settings.preset
+        preset = self.choices.settings.preset
         if (saved.settings.preset, saved.recording.mirrored) != (preset, mirrored):
             return {}
         return {f"threshold_{it}": getattr(saved.settings, f"threshold_{it}") for it in SIDES}

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from palpebra.gui.batch.items import Choices, Item, Question, recordings_among
 from palpebra.gui.dialogs.messages import describe
-from palpebra.gui.state import saving
+from palpebra.gui.state.jobs import Lane
 from palpebra.gui.state.session import Session
 from palpebra.model.errors import Cancelled
 from palpebra.model.progress import Control, Progress
 from palpebra.model.recording import Source
 
 if TYPE_CHECKING:
+    from palpebra.gui.batch.jobs import Answers
     from palpebra.workflow.jobs.batch import Batch
     from palpebra.workflow.jobs.job import Outcome
 
-LANE = "batch"
 State = Literal["idle", "running", "paused", "stopping"]
 
 
@@ -50,7 +50,7 @@ class Queue:
             self._changed()
 
         work = partial(recordings_among, list(paths))
-        self._session.jobs.run(saving.LANE, work, added, lasting=True)
+        self._session.jobs.run(Lane.FILES, work, added, lasting=True)
 
     def remove(self, items: Iterable[Item]) -> None:
         """Only while it is idle. Their results stay."""
@@ -110,11 +110,13 @@ class Queue:
             from palpebra.gui.batch.jobs import Desk, make_job
             from palpebra.workflow.jobs.batch import run_batch
 
-            ask = unless_concluded(self._ask)
-            desk = Desk(choices, jobs, answers, concluded, self.is_open, ask, self._cancelling)
+            done = dict(concluded)
+            if choices.scheduler and not concluded:
+                done = self._run_on_cluster(choices, answers, on_outcome)
+            desk = Desk(jobs, done, self.is_open, unless_concluded(self._ask), self._cancelling)
             return run_batch(
                 list(answers),
-                make_job(desk),
+                make_job(choices, answers, desk),
                 sequence=True,  # any other folder was unpacked when it was added
                 on_start=unless_concluded(self._advance),
                 on_progress=unless_concluded(self._advance),
@@ -122,8 +124,33 @@ class Queue:
                 control=self._control,
             )
 
-        jobs.run(LANE, work, partial(self._finish, choices), self._fail, lasting=True)
+        jobs.run(Lane.BATCH, work, partial(self._finish, choices), self._fail, lasting=True)
         self._changed()
+
+    def _run_on_cluster(
+        self, choices: Choices, answers: "Answers", report: Callable[[Path, "Outcome"], None]
+    ) -> dict[Path, "Outcome"]:
+        """Leaves out what fails there, since only here can a recording ask its question."""
+        from palpebra.gui.batch.jobs import can_travel, make_job
+        from palpebra.workflow.jobs.batch import run_batch
+
+        done: dict[Path, Outcome] = {}
+
+        def keep(outcome: "Outcome") -> None:
+            if outcome.status != "failed":
+                done[outcome.path] = outcome
+                report(outcome.path, outcome)
+
+        self._session.jobs.wait_for(Lane.FILES, lambda: None)  # corrections on their way to a file
+        run_batch(
+            [path for path in answers if can_travel(path, choices.out, self.is_open)],
+            make_job(choices, answers, desk=None),
+            sequence=True,
+            on_outcome=keep,
+            control=self._control,
+            scheduler=choices.scheduler,
+        )
+        return done
 
     def _advance(self, item: Item, progress: Progress | None = None) -> None:
         item.progress = progress or Progress(0, None, 0)

@@ -19,7 +19,7 @@ from palpebra.gui.dialogs.questions import EyeColumnsDialog, FrameRateDialog
 from palpebra.gui.look.theme import icon
 from palpebra.gui.state.session import Session
 from palpebra.gui.state.setup import download_notice
-from palpebra.gui.widgets.basics import button, column, holder, label, row, scrolling
+from palpebra.gui.widgets.basics import Remark, button, column, holder, label, row, scrolling
 from palpebra.gui.widgets.progress import ProgressLine
 from palpebra.gui.widgets.tables import TableView
 from palpebra.model.errors import SettingError
@@ -71,7 +71,7 @@ class BatchWindow(QDialog):
         if selection := self.table.selectionModel():
             selection.selectionChanged.connect(self._show_selection)
         self.line, self.summary = ProgressLine(), label(role="heading", wrap=True)
-        self.details, self.problem = label(wrap=True), label(role="error", wrap=True)
+        self.details, self.problem = label(wrap=True), Remark("error")
         self.details.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.remove = button("Remove", lambda: self.queue.remove(self._selected()))
         self.clear = button("Clear", lambda: self.queue.remove(self.model.items))
@@ -168,16 +168,12 @@ class BatchWindow(QDialog):
             self.line.show_progress(progress)
         self.summary.setText(_STATES.get(queue.state, "") + self._summary() if items else "")
         self.results.setVisible(any(item.outcome and not item.failed for item in items))
-        self._complain(queue.problem)
+        self.problem.say(queue.problem)
         self._show_selection()
 
     def _summary(self) -> str:
         cohort = " and ".join(path.name for path in self.queue.cohort)
         return tally(self.model.items) + (cohort and f". All are in {cohort}") + "."
-
-    def _complain(self, problem: str) -> None:
-        self.problem.setText(problem)
-        self.problem.setVisible(bool(problem))
 
     def _selected(self) -> list[Item]:
         rows = {index.row() for index in self.table.selectedIndexes()}
@@ -229,7 +225,7 @@ class BatchWindow(QDialog):
         try:
             choices = self.form.choices()
         except SettingError as error:
-            self._complain(f"{error}.")
+            self.problem.say(f"{error}.")
             return
         go_on = partial(self._mind_the_open_recording, choices)
         if notice := download_notice(choices.extraction):

@@ -13,7 +13,7 @@ from PyQt6.QtWidgets import QGridLayout, QLineEdit, QWidget
 from palpebra.gui.dialogs import files
 from palpebra.gui.dialogs.messages import ask, describe, present
 from palpebra.gui.dialogs.questions import FormDialog
-from palpebra.gui.panels.figure import LANE
+from palpebra.gui.state.jobs import Lane
 from palpebra.gui.state.result import Calculation
 from palpebra.gui.state.session import Session
 from palpebra.gui.state.wording import count
@@ -41,7 +41,7 @@ def begin(parent: QWidget, session: Session) -> None:
         session.ask_frame_rate()
     else:
         session.jobs.run(
-            "analysis",
+            Lane.ANALYSIS,
             partial(_exporters_for, session.result.analysis),
             lambda exporters: present(ExportDialog(parent, session, exporters)),
             replaces="export",
@@ -89,7 +89,9 @@ def _export_measurements(session: Session, path: Path) -> None:
     assert session.recording
     write = partial(write_features, session.recording, path, session.store.get("european_csv"))
     done = f"The measurements are in {path.name}."
-    session.jobs.run(LANE, write, lambda _: show_done(session, done, path.parent), lasting=True)
+    session.jobs.run(
+        Lane.FIGURES, write, lambda _: show_done(session, done, path.parent), lasting=True
+    )
 
 
 class ExportDialog(FormDialog):
@@ -173,6 +175,8 @@ class ExportDialog(FormDialog):
     def _finish(self, folder: Path, exported: "Exported") -> None:
         session = self._session
         self.accept()
+        session.exported = exported.run.statistics
+        session.announce("status_changed")
         if exported.project and session.saver and not session.saver.file:
             session.save_as(exported.project)
         show_written(session, folder, exported)
@@ -188,7 +192,7 @@ class ExportDialog(FormDialog):
 
         self.complain("")
         self._set_busy(True)
-        self._session.jobs.run(LANE, work, done, failed)
+        self._session.jobs.run(Lane.FIGURES, work, done, failed)
 
     def _set_busy(self, busy: bool) -> None:
         self._busy.setVisible(busy)

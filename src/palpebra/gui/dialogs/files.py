@@ -8,7 +8,7 @@ from PyQt6.QtGui import QDropEvent
 from PyQt6.QtWidgets import QFileDialog, QWidget
 
 from palpebra.gui.dialogs.messages import ask
-from palpebra.gui.state.saving import LANE
+from palpebra.gui.state.jobs import Lane
 from palpebra.gui.state.session import Session
 from palpebra.storage.formats import PROJECT_SUFFIX, TABLE_SUFFIXES, TEXT_SUFFIX
 from palpebra.storage.settings_file import read_settings, write_settings
@@ -107,7 +107,9 @@ def save_as(parent: QWidget, session: Session) -> None:
 def load_settings(parent: QWidget, session: Session) -> None:
     if path := choose_file(parent, session, "Load detection settings", "Settings", [".toml"]):
         session.jobs.run(
-            LANE, lambda: read_settings(path), lambda it: session.change_settings(**asdict(it))
+            Lane.FILES,
+            lambda: read_settings(path),
+            lambda it: session.change_settings(**asdict(it)),
         )
 
 
@@ -115,7 +117,10 @@ def save_settings(parent: QWidget, session: Session) -> None:
     def write(path: Path) -> None:
         settings, done = session.settings, f"The settings are in {path.name}."
         session.jobs.run(
-            LANE, lambda: write_settings(settings, path), lambda _: session.tell(done), lasting=True
+            Lane.FILES,
+            lambda: write_settings(settings, path),
+            lambda _: session.tell(done),
+            lasting=True,
         )
 
     choose_new_file(parent, "Save detection settings", session.folder / "settings.toml", write)

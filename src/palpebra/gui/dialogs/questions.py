@@ -7,7 +7,7 @@ from PyQt6.QtWidgets import QApplication, QDialog, QFormLayout, QSystemTrayIcon,
 from palpebra.gui.dialogs.messages import present, show_error
 from palpebra.gui.look.theme import application_icon
 from palpebra.gui.state.session import Session
-from palpebra.gui.widgets.basics import Part, button, column, label, row
+from palpebra.gui.widgets.basics import Part, Remark, button, column, label, row
 from palpebra.gui.widgets.fields import ChoiceField, NumberField
 from palpebra.model.errors import SettingError
 from palpebra.model.settings import ExtractionSettings
@@ -25,8 +25,7 @@ class FormDialog(QDialog):
         self.setWindowTitle(title)
         self.setMinimumWidth(480)
         self._about = label(about, wrap=True)
-        self.problem = label(role="error", wrap=True)
-        self.problem.hide()
+        self.problem = Remark("error")
         self.confirm = button(confirm, self.submit, primary=True)
         self.cancel = button("Cancel", self.reject)
 
@@ -40,8 +39,7 @@ class FormDialog(QDialog):
         raise NotImplementedError
 
     def complain(self, problem: str) -> None:
-        self.problem.setText(problem)
-        self.problem.setVisible(bool(problem))
+        self.problem.say(problem)
         self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
 

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from PyQt6.QtWidgets import QDialog, QWidget
 
+from palpebra.gui.state.jobs import Lane
 from palpebra.gui.state.session import Session
 from palpebra.gui.widgets.basics import button, column, row
 from palpebra.gui.widgets.progress import ProgressLine
@@ -42,4 +43,4 @@ def run_and_wait(
         if not isinstance(error, Cancelled):
             session.fail(error)
 
-    session.jobs.run("measuring", lambda: work(progress, control), finished, failed)
+    session.jobs.run(Lane.MEASURING, lambda: work(progress, control), finished, failed)

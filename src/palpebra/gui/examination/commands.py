@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from PyQt6.QtWidgets import QWidget
 
 from palpebra.gui.dialogs import export, files
-from palpebra.gui.panels.figure import LANE
 from palpebra.gui.state import opener
+from palpebra.gui.state.jobs import Lane
 from palpebra.gui.state.session import Session
 from palpebra.model.recording import Recording
 
@@ -47,6 +47,8 @@ def _export_photographs(
         return export_examination(analysis_for(recording), folder, european)
 
     def start() -> None:
-        session.jobs.run(LANE, write, partial(export.show_written, session, folder), lasting=True)
+        session.jobs.run(
+            Lane.FIGURES, write, partial(export.show_written, session, folder), lasting=True
+        )
 
-    session.jobs.run(LANE, plan, partial(export.confirm_replacing, parent, session, start))
+    session.jobs.run(Lane.FIGURES, plan, partial(export.confirm_replacing, parent, session, start))

@@ -12,6 +12,7 @@ from palpebra.gui.examination.results import Results
 from palpebra.gui.examination.timeline import PoseTimeline
 from palpebra.gui.panels.base import AnalysisPanel
 from palpebra.gui.state import opener
+from palpebra.gui.state.jobs import Lane
 from palpebra.gui.state.session import Session
 from palpebra.gui.state.wording import clock
 from palpebra.gui.widgets.basics import (
@@ -97,7 +98,7 @@ class ExaminationPanel(AnalysisPanel):
         self._measure.setEnabled(bool(analysis and recording and recording.extraction))
         if recording and is_measured and (analysis or recording.source.kind == "poses"):
             work = partial(_examine, recording, analysis)
-            self.session.jobs.run("analysis", work, self._show, replaces=self)
+            self.session.jobs.run(Lane.ANALYSIS, work, self._show, replaces=self)
         else:
             self._show(None)
 

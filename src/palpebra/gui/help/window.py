@@ -11,8 +11,9 @@ from palpebra.gui.dialogs.messages import ask
 from palpebra.gui.help import manual
 from palpebra.gui.help.browser import ManualBrowser, read_manual
 from palpebra.gui.look.theme import icon
+from palpebra.gui.state.jobs import Lane
 from palpebra.gui.state.session import Session
-from palpebra.gui.widgets.basics import column, holder, label, row, tool_button
+from palpebra.gui.widgets.basics import Remark, column, holder, row, tool_button
 from palpebra.gui.widgets.tables import search_field
 from palpebra.plugins.hookspecs import hookimpl
 
@@ -34,7 +35,7 @@ class HelpWindow(QDialog):
         self.contents.setHeaderHidden(True)
         self.contents.setIndentation(16)
         self.contents.setStyleSheet("QTreeView::item { padding: 3px 0; }")
-        self.search, self.note = search_field("Search the manual"), label(role="hint", wrap=True)
+        self.search, self.note = search_field("Search the manual"), Remark("hint")
         self._texts: list[tuple[QTreeWidgetItem, str]] = []
         back = self._step("arrow-left", "Back", QKeySequence.StandardKey.Back)
         forward = self._step("arrow-right", "Forward", QKeySequence.StandardKey.Forward)
@@ -56,7 +57,7 @@ class HelpWindow(QDialog):
         self.resize(min(1160, parent.width() - 40), min(820, parent.height() - 30))
         self.show()  # which gives the browser its width
         read = partial(read_manual, self.browser.width(), self.devicePixelRatio())
-        session.jobs.run("manual", read, self._list_contents, lasting=True)
+        session.jobs.run(Lane.MANUAL, read, self._list_contents, lasting=True)
         self.browser.setFocus()
         session.listen(self)
 
@@ -88,12 +89,12 @@ class HelpWindow(QDialog):
                     item.setData(0, _URL, _url(page.path, section.anchor))
                 self._texts.append((item, section.text.casefold()))
             first = top if first is None or page.path.name == _GUIDE else first
-        self._say("" if first else "The manual is missing from this installation.")
+        self.note.say("" if first else "The manual is missing from this installation.")
         self.contents.setCurrentItem(first)
 
     def _open(self, item: QTreeWidgetItem | None) -> None:
         if item:
-            self._say("")
+            self.note.say("")
             self.browser.follow(item.data(0, _URL))
             if words := self.search.text().split():
                 self.browser.setTextCursor(self.browser.cursorForPosition(self.rect().topLeft()))
@@ -117,7 +118,7 @@ class HelpWindow(QDialog):
             item.setHidden(id(item) not in shown)
             item.setExpanded(bool(words))
         self.contents.blockSignals(False)
-        self._say("" if found else "Nothing was found.")
+        self.note.say("" if found else "Nothing was found.")
         if not words:
             self._mark(self.browser.source())
 
@@ -127,11 +128,7 @@ class HelpWindow(QDialog):
             ask(self, "This link leads to the internet.", target.toDisplayString(), answers)
         else:
             name = Path(target.path()).name
-            self._say(f"{name} is no page of the manual. It comes with palpebra's source.")
-
-    def _say(self, text: str) -> None:
-        self.note.setText(text)
-        self.note.setVisible(bool(text))
+            self.note.say(f"{name} is no page of the manual. It comes with palpebra's source.")
 
 
 def _url(path: Path, anchor: str | None = None) -> QUrl:

@@ -11,14 +11,13 @@ from PyQt6.QtWidgets import QSizePolicy
 
 from palpebra.gui.look.theme import colours
 from palpebra.gui.panels.base import AnalysisPanel
+from palpebra.gui.state.jobs import Lane
 from palpebra.gui.state.session import Session
 from palpebra.gui.widgets.basics import column, label, scrolling
 from palpebra.gui.widgets.picture_view import as_image
 from palpebra.model.analysis import Analysis
 from palpebra.plugins.hookspecs import hookimpl
 
-LANE = "figures"
-"""Whatever uses matplotlib runs here, since that is not safe on two threads at once."""
 _DOTS_PER_INCH = (88, 112)
 """The lettering is smaller in a low tab."""
 _SETTLE_MS = 120
@@ -73,7 +72,7 @@ class FigurePanel(AnalysisPanel):
         if subject := self.subject:
             size, scale = (self.picture.width(), self.picture.height()), self.devicePixelRatio()
             work = partial(render, self._draw, subject, size, scale, colours().card)
-            self.session.jobs.run(LANE, work, partial(self._show, scale), replaces=self)
+            self.session.jobs.run(Lane.FIGURES, work, partial(self._show, scale), replaces=self)
 
     def _show(self, scale: float, rgb: np.ndarray) -> None:
         if self.subject:

@@ -3,7 +3,7 @@
 from palpebra.gui.panels.base import AnalysisPanel
 from palpebra.gui.panels.statistics import key_rows
 from palpebra.gui.state.session import Session
-from palpebra.gui.widgets.basics import column, holder, label, row, scrolling
+from palpebra.gui.widgets.basics import Remark, column, holder, label, row, scrolling
 from palpebra.gui.widgets.tables import TableView, TextModel
 from palpebra.model.analysis import Analysis
 from palpebra.report.headlines import QUALITY
@@ -15,7 +15,7 @@ class QualityPanel(AnalysisPanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.figures = TextModel(("", "Left", "Right", "Unit"), (1, 2))
-        self.warnings = label(role="error", wrap=True)
+        self.warnings = Remark("error")
         self.advice = label(wrap=True)
         words = column(label("Advice", "heading"), self.warnings, self.advice, None, margin=4)
         table = TableView(self.figures, (26, 6, 6, 7))
@@ -24,8 +24,7 @@ class QualityPanel(AnalysisPanel):
     def refresh(self, analysis: Analysis | None) -> None:
         recording = self.session.recording
         warnings = analysis.warnings if analysis else recording.warnings if recording else ()
-        self.warnings.setText("\n\n".join(warnings))
-        self.warnings.setVisible(bool(warnings))
+        self.warnings.say("\n\n".join(warnings))
         if not analysis:
             self.advice.setText(self.session.obstacle)
             self.figures.show_rows([])

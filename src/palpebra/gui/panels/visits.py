@@ -10,8 +10,9 @@ from PyQt6.QtWidgets import QWidget
 from palpebra.gui.dialogs import files
 from palpebra.gui.dialogs.export import show_done
 from palpebra.gui.panels.base import AnalysisPanel
-from palpebra.gui.panels.figure import LANE, FigurePanel
-from palpebra.gui.state import loading, opener, saving
+from palpebra.gui.panels.figure import FigurePanel
+from palpebra.gui.state import loading, opener
+from palpebra.gui.state.jobs import Lane
 from palpebra.gui.state.loading import Work
 from palpebra.gui.state.result import Calculation, Result
 from palpebra.gui.state.session import Session
@@ -97,7 +98,7 @@ class VisitsPanel(AnalysisPanel):
         earlier = self._shown.other if self._shown else None
         is_first = self.order.value() == "earlier"
         work = partial(_compare, analysis, self._other, earlier, is_first)
-        self.session.jobs.run("visits", work, self._show, replaces=self)
+        self.session.jobs.run(Lane.VISITS, work, self._show, replaces=self)
 
     @hookimpl
     def recording_changed(self, recording: Recording | None) -> None:
@@ -117,7 +118,7 @@ class VisitsPanel(AnalysisPanel):
 
         failed = partial(opener.ask_or_fail, self.session, path, answers, partial(self._load, path))
         work = partial(_read_visit, path, self.session.settings, answers)
-        self.session.jobs.run(saving.LANE, work, take, failed)
+        self.session.jobs.run(Lane.FILES, work, take, failed)
 
     def _show(self, comparison: _Comparison | None) -> None:
         self._shown = shown = comparison if self.session.analysis else None
@@ -156,7 +157,7 @@ class VisitsPanel(AnalysisPanel):
             european, done = session.store.get("european_csv"), f"The comparison is in {path.name}."
             work = partial(write_comparison, *self._shown.visits, path, european)
             session.jobs.run(
-                LANE, work, lambda _: show_done(session, done, path.parent), lasting=True
+                Lane.FIGURES, work, lambda _: show_done(session, done, path.parent), lasting=True
             )
 
         proposal = files.proposal(session, f"_comparison{suffix}")

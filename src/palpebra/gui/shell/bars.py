@@ -35,10 +35,14 @@ class Header(QWidget):
         self._session = session
         self.name, self.facts = ElidedLabel("heading"), label(role="hint")
         self.saved = label(role="hint")
+        self.outdated = label("The exported figures are out of date", "error")
+        self.outdated.setToolTip(tooltip("They differ from those shown here. Export again."))
         self.export = button("Export…", actions["export"].trigger, "tray-arrow-down", primary=True)
         self._in_review = [tool_button(actions["undo"]), tool_button(actions["redo"]), self.export]
         first = (tool_button(actions[name]) for name in ("close", "open"))
-        self.setLayout(row(*first, self.name, self.facts, None, self.saved, *self._in_review))
+        self.setLayout(
+            row(*first, self.name, self.facts, None, self.outdated, self.saved, *self._in_review)
+        )
         self.stage_changed()
         session.listen(self)
 
@@ -55,6 +59,7 @@ class Header(QWidget):
         self.name.setText(path.name if path else "")
         self.name.setToolTip(tooltip(str(path or "")))
         self.facts.setText(_facts(recording) if recording else "")
+        self.outdated.setVisible(self._session.export_is_outdated)
         text, about = self._saving()
         self.saved.setText(text)
         self.saved.setToolTip(tooltip(about))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from enum import Enum, auto
 from functools import partial
 from typing import Any, TypeVar
 
@@ -11,12 +12,25 @@ Post = Callable[[Callable[[], object]], object]
 """Has the window's thread call a function. Safe to use from any thread."""
 
 
-class Jobs:
-    """Each lane is one thread, so its jobs run, and report, in the order in which they came."""
+class Lane(Enum):
+    """Each is one thread, so its jobs run, and report, in the order in which they came."""
 
+    FILES = auto()
+    """Saving and opening, so that a file is never read before its last save."""
+    FIGURES = auto()
+    """Whatever uses matplotlib, exports included: that is not safe on two threads at once."""
+    ANALYSIS = auto()
+    VIDEO = auto()
+    MEASURING = auto()
+    BATCH = auto()
+    VISITS = auto()
+    MANUAL = auto()
+
+
+class Jobs:
     def __init__(self, post: Post, failed: Callable[[Exception], object]) -> None:
         self._post, self._failed = post, failed
-        self._lanes: dict[str, ThreadPoolExecutor] = defaultdict(lambda: ThreadPoolExecutor(1))
+        self._lanes: dict[Lane, ThreadPoolExecutor] = defaultdict(lambda: ThreadPoolExecutor(1))
         self._newest: dict[object, object] = {}
         """The ticket of the last job for each `replaces`, until that job is over."""
         self._era = 0
@@ -24,7 +38,7 @@ class Jobs:
 
     def run(
         self,
-        lane: str,
+        lane: Lane,
         work: Callable[[], T],
         done: Callable[[T], object] | None = None,
         failed: Callable[[Exception], object] | None = None,
@@ -63,7 +77,7 @@ class Jobs:
         self.pending += 1
         self._lanes[lane].submit(lambda: self._post(partial(deliver, attempt())))
 
-    def wait_for(self, lane: str, work: Callable[[], T]) -> T:
+    def wait_for(self, lane: Lane, work: Callable[[], T]) -> T:
         """Blocks, so it is only for when the window closes."""
         return self._lanes[lane].submit(work).result()
 

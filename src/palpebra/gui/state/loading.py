@@ -6,6 +6,7 @@ from pathlib import Path
 from palpebra.gui.state.history import Edits
 from palpebra.gui.state.preview import Preview, first_preview
 from palpebra.gui.state.saving import earlier_work
+from palpebra.model.analysis import Statistic
 from palpebra.model.detection_settings import DetectionSettings
 from palpebra.model.errors import FileError
 from palpebra.model.recording import Recording, Source
@@ -25,6 +26,8 @@ class Work:
     """Whether it was found from its video or table."""
     results: Path | None = None
     """The folder with its results from before it was measured again."""
+    exported: tuple[Statistic, ...] = ()
+    """The figures in its results, if it has any."""
 
 
 def load(
@@ -77,10 +80,9 @@ def with_video(recording: Recording, path: Path) -> tuple[Source, str]:
 
     with open_video(path, fps=recording.fps) as video:
         source, frame_count = Source(path, video.kind, fingerprint(path)), video.frame_count
-    if recording.extraction and source.fingerprint != recording.source.fingerprint:
-        raise FileError(
-            path, f"this is not the video that was measured, {recording.source.path.name}"
-        )
+    measured = recording.extraction and recording.video
+    if measured and source.fingerprint != measured.fingerprint:
+        raise FileError(path, f"this is not the video that was measured, {measured.path.name}")
     needed = int(recording.frames[-1]) + 1
     if recording.extraction or not frame_count or abs(frame_count - needed) <= 2 + needed / 100:
         return source, ""
@@ -90,9 +92,11 @@ def with_video(recording: Recording, path: Path) -> tuple[Source, str]:
 
 def _saved(path: Path) -> Work:
     from palpebra.storage.project import load_project
+    from palpebra.storage.run_record import origin_of
 
-    project = load_project(path)
-    return Work(project.recording, project.settings, project.edits, path)
+    project, origin = load_project(path), origin_of(path)
+    exported = origin[1].statistics if origin else ()
+    return Work(project.recording, project.settings, project.edits, path, exported=exported)
 
 
 def _restored(path: Path) -> Work | None:
@@ -109,5 +113,5 @@ def _restored(path: Path) -> Work | None:
     if recording.source.fingerprint != content:
         return None
     source = replace(recording.source, path=path)
-    video = source if recording.extraction else recording.video
+    video = recording.video if source.kind == "table" else source
     return replace(work, recording=replace(recording, source=source, video=video), restored=True)

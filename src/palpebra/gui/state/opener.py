@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from palpebra.gui.state import loading, saving
+from palpebra.gui.state.jobs import Lane
 from palpebra.gui.state.loading import Work
 from palpebra.gui.state.preview import Preview, first_preview
 from palpebra.gui.state.remembered import note_recent
@@ -70,7 +71,13 @@ def start_over(session: "Session", then: Callable[[], object] = lambda: None) ->
         return
     if recording.extraction and recording.video:
         look = partial(loading.preview_again, recording.video, recording.extraction.fps)
-        earlier = Work(recording, session.settings, session.edits, results=session.results_folder)
+        earlier = Work(
+            recording,
+            session.settings,
+            session.edits,
+            results=session.results_folder,
+            exported=session.exported,
+        )
 
         def set_up(first: Preview) -> None:
             session.set_up(first, earlier)
@@ -122,7 +129,7 @@ def _load(
     if session.saver:
         session.saver.hurry()
     session.enter(Stage.OPENING)
-    session.jobs.run(saving.LANE, work, done, go_back)
+    session.jobs.run(Lane.FILES, work, done, go_back)
 
 
 def _ask_for_columns(session: "Session", path: Path, answer: Callable[[str, str], None]) -> None:
@@ -131,4 +138,4 @@ def _ask_for_columns(session: "Session", path: Path, answer: Callable[[str, str]
     def ask(names: list[str]) -> None:
         session.announce("eye_columns_needed", names=names, answer=answer)
 
-    session.jobs.run(saving.LANE, lambda: column_names(path), ask)
+    session.jobs.run(Lane.FILES, lambda: column_names(path), ask)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from palpebra.gui.state.jobs import Lane
 from palpebra.gui.state.remembered import forget_recent, note_recent
 from palpebra.gui.state.result import Calculation
 from palpebra.model.errors import FileError
@@ -17,8 +18,6 @@ from palpebra.storage.formats import PROJECT_SUFFIX
 if TYPE_CHECKING:
     from palpebra.gui.state.session import Session
 
-LANE = "files"
-"""Opening shares it, so that a file is never read before its last save."""
 _POINTER = "saved-as.txt"
 _REST_S = (0.2, 5.0)
 
@@ -79,7 +78,7 @@ class Saver:
         self._wanted = calculation
         self._hurry.set() if path else self._hurry.clear()
         self._session.jobs.run(
-            LANE,
+            Lane.FILES,
             lambda: self._write(path),
             lambda _: self._report_success(),
             self._report_refusal if path else self._report,
@@ -101,7 +100,7 @@ class Saver:
         """Waits until the work is saved, and tells whether that worked."""
         self.hurry()
         try:
-            self._session.jobs.wait_for(LANE, lambda: self._write(None))
+            self._session.jobs.wait_for(Lane.FILES, lambda: self._write(None))
         except Exception as error:  # whatever it is, the user must get to decide
             self.problem = str(error)
         return self._saved is self._wanted

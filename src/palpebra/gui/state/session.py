@@ -10,7 +10,7 @@ from platformdirs import user_documents_path
 from palpebra.gui.state import loading, opener
 from palpebra.gui.state.history import Edits, History
 from palpebra.gui.state.hooks import Listeners, Notice
-from palpebra.gui.state.jobs import Jobs, Post
+from palpebra.gui.state.jobs import Jobs, Lane, Post
 from palpebra.gui.state.loading import Work
 from palpebra.gui.state.preview import Preview
 from palpebra.gui.state.remembered import Store, recall, remember
@@ -19,7 +19,7 @@ from palpebra.gui.state.review import Review
 from palpebra.gui.state.saving import Saver
 from palpebra.gui.state.setup import Setup
 from palpebra.gui.state.stage import Stage
-from palpebra.model.analysis import Analysis
+from palpebra.model.analysis import Analysis, Statistic
 from palpebra.model.detection_settings import DetectionSettings
 from palpebra.model.edits import Edit
 from palpebra.model.errors import FileError, PluginError
@@ -45,6 +45,8 @@ class Session:
         self.review = Review(self)
         self.saver: Saver | None = None
         self._earlier_results: Path | None = None
+        self.exported: tuple[Statistic, ...] = ()
+        """The figures of its last export."""
         self.calculation: Calculation | None = None
         """Follows every change at once, where `result` follows a moment later."""
         self.result: Result | None = None
@@ -80,6 +82,13 @@ class Session:
         """Where its earlier results are, so that an export leaves no outdated ones behind."""
         file = self.saver.file if self.saver else None
         return file.parent if file else self._earlier_results or self.folder / "palpebra results"
+
+    @property
+    def export_is_outdated(self) -> bool:
+        if not (self.exported and self.analysis):
+            return False
+        now = {it.name: it.value for it in self.analysis.statistics}
+        return now != {it.name: it.value for it in self.exported}
 
     # Hooks
 
@@ -133,7 +142,7 @@ class Session:
         self.recording, self.history = work.recording, History(work.edits)
         self.settings = work.settings or self.settings
         self.saver = Saver(self, work.recording.source, work.path)
-        self._earlier_results = work.results
+        self._earlier_results, self.exported = work.results, work.exported
         self.review.view = self.review.whole
         self.announce("recording_changed", recording=self.recording)
         self.announce("settings_changed")
@@ -229,13 +238,15 @@ class Session:
         def attach(found: tuple[Source, str]) -> None:
             assert self.recording
             video, doubt = found
-            source = video if self.recording.extraction else self.recording.source
+            source = self.recording.source if self.recording.source.kind == "table" else video
             self.change_recording(replace(self.recording, source=source, video=video))
             if doubt:
                 self.tell(doubt, warning=True)
 
         if recording := self.recording:
-            self.jobs.run("video", lambda: loading.with_video(recording, path.absolute()), attach)
+            self.jobs.run(
+                Lane.VIDEO, lambda: loading.with_video(recording, path.absolute()), attach
+            )
 
     def save_as(self, path: Path) -> None:
         if self.saver and self.calculation:
@@ -252,7 +263,7 @@ class Session:
             return
         self.calculation = Calculation(self.recording, self.settings, self.edits, self.result)
         work = self.calculation.result
-        self.jobs.run("analysis", work, self._show, self._analysis_failed, replaces="analysis")
+        self.jobs.run(Lane.ANALYSIS, work, self._show, self._analysis_failed, replaces="analysis")
         if save:
             self.saver.save(self.calculation)
         self.announce("status_changed")

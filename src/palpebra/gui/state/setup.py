@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from palpebra.gui.state.jobs import Lane
 from palpebra.gui.state.loading import Work
 from palpebra.gui.state.preview import Preview, Previewer
 from palpebra.gui.state.remembered import recall, remember
@@ -62,7 +63,7 @@ class Setup:
 
         look = partial(self._previewer.preview, index, (self.settings.start_s, self.settings.end_s))
         # The frame count is an estimate, so the last frames may not exist.
-        self._session.jobs.run("video", look, show, lambda _: None, replaces="preview")
+        self._session.jobs.run(Lane.VIDEO, look, show, lambda _: None, replaces="preview")
 
     def start_here(self) -> None:
         self.change(start_s=math.floor(self.preview.playback_s * 1000) / 1000 or None)
@@ -79,7 +80,7 @@ class Setup:
         )
         session.enter(Stage.MEASURING)
         session.jobs.run(
-            "measuring", lambda: self._measure(progress, control), self._done, self._failed
+            Lane.MEASURING, lambda: self._measure(progress, control), self._done, self._failed
         )
 
     def pause(self, paused: bool) -> None:
@@ -91,7 +92,7 @@ class Setup:
 
     def close(self) -> None:
         self.cancel()
-        self._session.jobs.run("video", self._previewer.close, lasting=True)
+        self._session.jobs.run(Lane.VIDEO, self._previewer.close, lasting=True)
 
     def _is_earlier_face(self, earlier: Work) -> bool:
         box = earlier.recording.extraction and earlier.recording.extraction.box
@@ -115,7 +116,7 @@ class Setup:
         if settings and not (self.keep_edits and recording.mirrored == earlier.recording.mirrored):
             settings = replace(settings, threshold_left=None, threshold_right=None)
         edits = carry_edits(edits, earlier.recording, recording)
-        return Work(recording, settings, edits, results=earlier.results)
+        return Work(recording, settings, edits, results=earlier.results, exported=earlier.exported)
 
     def _done(self, work: Work) -> None:
         self._session.begin(work, save=True)

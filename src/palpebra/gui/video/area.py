@@ -8,6 +8,7 @@ from PyQt6.QtWidgets import QWidget
 
 from palpebra.gui.dialogs.files import attach_video, dropped_paths, is_footage
 from palpebra.gui.state.frames import FrameReader, Shot, VideoMissing
+from palpebra.gui.state.jobs import Lane
 from palpebra.gui.state.session import Session
 from palpebra.gui.state.wording import clock
 from palpebra.gui.video import overlay
@@ -91,7 +92,7 @@ class VideoArea(QWidget):
                 self._refuse(row, error)
 
         read = partial(reader.shot, row, self._actions["stabilised"].isChecked())
-        self._session.jobs.run("video", read, show, refuse, replaces="frame")
+        self._session.jobs.run(Lane.VIDEO, read, show, refuse, replaces="frame")
 
     @hookimpl
     def traces_changed(self) -> None:
@@ -118,7 +119,7 @@ class VideoArea(QWidget):
 
     def _read_from(self, recording: Recording | None) -> None:
         if self._reader:
-            self._session.jobs.run("video", self._reader.close, lasting=True)
+            self._session.jobs.run(Lane.VIDEO, self._reader.close, lasting=True)
         self._reader = FrameReader(recording) if recording and recording.video else None
         self._blank("" if self._reader else _NO_VIDEO, offer="" if self._reader else "Choose")
         if recording is None:

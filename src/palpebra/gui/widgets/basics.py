@@ -56,6 +56,20 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     return widget
 
 
+class Remark(QLabel):
+    """Takes room only while it has something to say."""
+
+    def __init__(self, role: str) -> None:
+        super().__init__()
+        with_role(self, role).setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(True)
+        self.hide()
+
+    def say(self, text: str) -> None:
+        self.setText(text)
+        self.setVisible(bool(text))
+
+
 class ElidedLabel(QLabel):
     """One line that gives way in the middle, however long a file's name is."""
 

@@ -7,7 +7,7 @@ from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtGui import QWheelEvent
 from PyQt6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QWidget
 
-from palpebra.gui.widgets.basics import label, literal, restyle, tooltip
+from palpebra.gui.widgets.basics import Remark, label, literal, restyle, tooltip
 from palpebra.model.errors import SettingError
 from palpebra.model.settings import Spec
 
@@ -111,7 +111,7 @@ class SettingsForm(QWidget):
         super().__init__()
         self._specs, self._change = specs, change
         self.fields = {name: _field(specs[name]) for name in names}
-        self.problem = label(role="error", wrap=True)
+        self.problem = Remark("error")
         self._refused: str | None = None
         self._units = {name: label(specs[name].unit, "hint") for name in self.fields}
         grid = QGridLayout(self)
@@ -122,7 +122,6 @@ class SettingsForm(QWidget):
         for line, name in enumerate(self.fields):
             self._add_row(grid, line, name)
         grid.addWidget(self.problem, len(self.fields), 0, 1, 3)
-        self.problem.hide()
 
     @property
     def valid(self) -> bool:
@@ -184,8 +183,7 @@ class SettingsForm(QWidget):
             if each is not None:
                 restyle(self.fields[each], "invalid", each == name)
         self._refused = name
-        self.problem.setText(message)
-        self.problem.setVisible(bool(message))
+        self.problem.say(message)
 
 
 def _field(spec: Spec) -> Field:
