@@ -5,11 +5,11 @@ import threading
 from collections.abc import Callable, Generator
 
 from palpebra.video.base import Frame
-from palpebra.video.movies.track import REORDER_LIMIT
 
 _REMEMBERED_PIXELS = 48 * 1920 * 1080
-LEAD_IN = 2 * REORDER_LIMIT
-"""The frames decoded in full before a sought one, which makes the first steps back free."""
+_FIRST_STEPS_BACK = 6
+"""Kept before a frame that is jumped to. Each takes fresh memory, which is slow to come by."""
+_QUICKER_THAN_A_SEEK = 32
 
 
 class Browser:
@@ -34,12 +34,18 @@ class Browser:
             self._nearby.clear()
 
     def _read_to(self, index: int) -> None:
-        if self._reading is None or not 0 < index - self._reached <= LEAD_IN:
+        kept_from = 0
+        if self._reading is None or not 0 < index - self._reached <= _QUICKER_THAN_A_SEEK:
             self._stop()
-            self._reading = self._read_from(index)
+            if index + 1 in self._nearby:  # stepping back, which is likely to go on
+                self._reading = self._read_from(max(index - self._room // 2, 0))
+            else:
+                self._nearby.clear()
+                self._reading, kept_from = self._read_from(index), index - _FIRST_STEPS_BACK
         for frame in self._reading:
             self._reached = frame.index
-            self._nearby[frame.index] = frame
+            if frame.index >= kept_from:
+                self._nearby[frame.index] = frame
             if len(self._nearby) > self._room:
                 del self._nearby[max(self._nearby, key=lambda kept: abs(kept - index))]
             if frame.index >= index:

@@ -10,7 +10,7 @@ from av.codec.hwaccel import HWAccel
 
 from palpebra.model.errors import FileError
 from palpebra.video.base import TIME_TOLERANCE_S, Frame, Video
-from palpebra.video.movies.browser import LEAD_IN, Browser
+from palpebra.video.movies.browser import Browser
 from palpebra.video.movies.decoding import Decoded, Decoder
 from palpebra.video.movies.hardware import faster_hardware
 from palpebra.video.movies.keyframes import Keyframes
@@ -87,7 +87,7 @@ class Movie(Video):
         mark = self._mark_before(index, start_s)
         while True:
             with self._open_track(hardware) as track:
-                decoder = Decoder(track, mark, needed_from=rank - LEAD_IN)
+                decoder = Decoder(track, mark, needed_from=rank - REORDER_LIMIT)
                 run = iter(decoder)
                 first = next(run, None)
                 if mark is None or (first and (first.rank <= rank or first.stamp <= stamp)):
