@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from palpebra import ExtractionSettings, MarkPose, with_action_units
+from palpebra import ExtractionSettings, MarkPose, OmitPose, with_action_units
 from palpebra.workflow.adjustments import with_frame_rate
 from tests.action_units.made_up import NETWORK, during, hide, pull, resting
 
@@ -201,6 +201,14 @@ def test_a_marked_neutral_replaces_the_found_one_until_it_is_taken_back():
     assert with_action_units(marked).to_frame().equals(found.to_frame())
     stated = replace(face, extraction=ExtractionSettings(("aus",), neutral_s="3.2,3.8"))
     assert with_action_units(stated).to_frame().equals(marked.to_frame())
+
+
+def test_the_neutral_follows_the_examination_s_rest():
+    face = resting(4)
+    pull(face, "AU01", 3 * during(face, 3, 4))
+    backwards = MarkPose("rest", 3.8, 3.2)
+    assert units(face, backwards).AU01_l[105] < 0.1
+    assert units(face, backwards, OmitPose("rest")).AU01_l[105] > 0.9
 
 
 def test_a_mark_without_a_face_is_reported():

@@ -11,7 +11,7 @@ import palpebra
 from palpebra.action_units.network import SHIPPED
 from palpebra.cli.app import run
 from palpebra.drawing.expression import Expression, Half
-from palpebra.drawing.face import draw_face
+from palpebra.drawing.face import draw_face, pupil_position
 from palpebra.video.writer import write_video
 
 SETTINGS = palpebra.ExtractionSettings(features=("aus",))
@@ -92,6 +92,21 @@ def test_a_mirror_image_swaps_the_sides_unless_it_is_declared(poses, tmp_path):
         if not declared:
             seen = seen.rename(columns=lambda name: name[:-1] + other.get(name[-1], name[-1]))
         assert all(units_on(seen.loc[pose]) == units_on(poses.loc[pose]) for pose in POSES)
+
+
+def test_a_covered_mouth_is_bridged_when_brief_and_else_left_empty(tmp_path):
+    rest, smile = draw_face(), draw_face(POSES["smile"])
+    left, right = pupil_position("left"), pupil_position("right")
+    apart = left[0] - right[0]
+    middle = ((left + right) / 2 + (0, 1.1 * apart)).astype(int).tolist()
+    palm = int(0.6 * apart), int(0.3 * apart)
+    covered = cv2.ellipse(smile.copy(), middle, palm, 0, 0, 360, (190, 145, 125), -1)
+    frames = [rest] * 10 + [smile] * 5 + [covered] * 3 + [smile] * 5 + [covered] * 8
+    write_video(tmp_path / "hand.mp4", frames, FPS)
+    table = palpebra.extract(tmp_path / "hand.mp4", SETTINGS).to_frame()
+    assert table.AU12_l[11:23].min() > 0.9
+    assert table.loc[23:, ["AU12_l", "AU12_r", "AU25"]].isna().all(axis=None)
+    assert table.AU01_l.notna().all()
 
 
 def test_the_command_takes_a_neutral_span_and_another_network(video, tmp_path):

@@ -19,6 +19,8 @@ class Cue(NamedTuple):
     part: list[int]
     base: list[int]
     axis: int = UP
+    band: str = ""
+    """The brow or the mouth, if it is not seen while that is covered."""
     needs_eye: bool = False
     """Whatever hides the eye is taken to hide this too."""
     leak: float = 0.0
@@ -34,24 +36,24 @@ _LOWER_LID = [144, 145, 153]
 _USUAL_OPENING_MM = 8.6
 
 SIDED_CUES = {
-    "inner_brow": Cue([107, 55, 66, 65], _EYE_CORNERS, needs_eye=True, blink_lift=0.15),
-    "outer_brow": Cue([70, 46, 63, 53], _EYE_CORNERS, needs_eye=True, blink_lift=0.17),
-    "brow_out": Cue([107, 55], _NOSE_ROOT, OUT, needs_eye=True),
+    "inner_brow": Cue([107, 55, 66, 65], _EYE_CORNERS, UP, "brow", needs_eye=True, blink_lift=0.15),
+    "outer_brow": Cue([70, 46, 63, 53], _EYE_CORNERS, UP, "brow", needs_eye=True, blink_lift=0.17),
+    "brow_out": Cue([107, 55], _NOSE_ROOT, OUT, "brow", needs_eye=True),
     "opening": Cue([160, 159, 158], _LOWER_LID, needs_eye=True),
     "lower_lid": Cue(_LOWER_LID, _EYE_CORNERS, needs_eye=True),
     "cheek": Cue([117, 118, 101, 50], _EYE_CORNERS, needs_eye=True),
-    "nose_wing": Cue([64, 98, 129, 102], _NOSE_TIP),
-    "upper_lip": Cue([37, 39], _NOSE_BASE),
+    "nose_wing": Cue([64, 98, 129, 102], _NOSE_TIP, UP, "mouth"),
+    "upper_lip": Cue([37, 39], _NOSE_BASE, UP, "mouth"),
     # From halfway between the nose and the lips' middle, a corner stays level as the jaw drops.
-    "corner_up": Cue([61], [*_NOSE_BASE, *_NOSE_BASE, 0, 17], leak=0.15),
-    "corner_out": Cue([61], _NOSE_ROOT, OUT, leak=0.25),
+    "corner_up": Cue([61], [*_NOSE_BASE, *_NOSE_BASE, 0, 17], UP, "mouth", leak=0.15),
+    "corner_out": Cue([61], _NOSE_ROOT, OUT, "mouth", leak=0.25),
 }
 MIDDLE_CUES = {
-    "lip_gap": Cue([13], [14]),
-    "jaw": Cue(_NOSE_BASE, [152, 175]),
-    "lower_lip": Cue([17, 18], _NOSE_BASE),
-    "mouth_width": Cue([61], [291], OUT),
-    "lip_red": Cue([0, 14], [13, 17]),
+    "lip_gap": Cue([13], [14], UP, "mouth"),
+    "jaw": Cue(_NOSE_BASE, [152, 175], UP, "mouth"),
+    "lower_lip": Cue([17, 18], _NOSE_BASE, UP, "mouth"),
+    "mouth_width": Cue([61], [291], OUT, "mouth"),
+    "lip_red": Cue([0, 14], [13, 17], UP, "mouth"),
 }
 
 _SKULL = [*HALF_SKULL, *(MIRROR[point] for point in HALF_SKULL)]

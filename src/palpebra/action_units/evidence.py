@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from palpebra.action_units.cues import column
+from palpebra.action_units.covering import Covered, covered_parts
+from palpebra.action_units.cues import MIDDLE_CUES, SIDED_CUES, column
 from palpebra.action_units.inference import Evidence
 from palpebra.action_units.network import Network, Region
 from palpebra.action_units.neutral import departure, find_neutral, median_face
@@ -28,8 +29,9 @@ def gather_evidence(
     head = slices.gather(np.column_stack([recording.columns[n] for n in ("yaw", "pitch")]))
     usual = median_face(head[None, is_marked if is_marked.any() else slice(None)])[0, 0]
     head[:, 1] = np.abs(head[:, 1] - usual[1])
+    covered = covered_parts(recording.columns)
     measured = {
-        name: np.stack([slices.gather(_cues(recording, region, side)) for side in region.sides])
+        name: np.stack([slices.gather(_cues(recording, covered, region, s)) for s in region.sides])
         for name, region in network.regions.items()
     }
     states = network.pose.states.values()
@@ -46,10 +48,13 @@ def gather_evidence(
     return Evidence(slices.step_s, head, cues, tremble)
 
 
-def _cues(recording: Recording, region: Region, side: Side | None) -> np.ndarray:
+def _cues(recording: Recording, covered: Covered, region: Region, side: Side | None) -> np.ndarray:
     """Frames × cues. Blendshapes only back up a part whose geometry was seen."""
     absent = np.full(len(recording), np.nan, np.float32)
     cues = np.column_stack([recording.columns.get(column(n, side), absent) for n in region.cues])
+    for values, name in zip(cues.T, region.cues, strict=True):
+        if (cue := (SIDED_CUES | MIDDLE_CUES).get(name)) and cue.band:
+            values[covered[cue.band, side]] = np.nan
     geometric = [not name.startswith("BS_") for name in region.cues]
     cues[np.isnan(cues[:, geometric]).all(axis=1)] = np.nan
     return cues

@@ -7,13 +7,13 @@ from typing import TypeGuard
 
 import numpy as np
 
-from palpebra.action_units import cues
+from palpebra.action_units import covering, cues
 from palpebra.action_units.columns import chance_column, unit_columns
 from palpebra.action_units.evidence import gather_evidence
 from palpebra.action_units.network import Network, read_network
 from palpebra.action_units.slices import Slices
 from palpebra.action_units.steadying import steadied
-from palpebra.model.edits import Edit, MarkPose
+from palpebra.model.edits import Edit, MarkPose, OmitPose
 from palpebra.model.measure import Measure
 from palpebra.model.recording import Columns, Recording
 from palpebra.model.settings import ExtractionSettings
@@ -28,8 +28,9 @@ def measure(settings: ExtractionSettings) -> Measure:
     return Measure(
         "aus",
         "Action units of each side, except 14, 23 and 24, which the face's geometry does not show",
-        cues.COLUMNS,
-        cues.measure_cues,
+        (*cues.COLUMNS, *covering.COLUMNS),
+        lambda faces: {**cues.measure_cues(faces), **covering.measure_bands(faces)},
+        look=covering.look_at_bands,
         finish=with_action_units,
         needs=("pose", "lids"),
         prepare=lambda: read_network(settings.au_network),
@@ -49,11 +50,14 @@ def marks_neutral(edit: Edit) -> TypeGuard[MarkPose]:
 
 
 def neutral_span(recording: Recording, edits: Iterable[Edit] = ()) -> tuple[float, float] | None:
-    """The span that was last marked as neutral, if any was."""
-    marks = [edit for edit in edits if marks_neutral(edit)]
-    if marks:
-        return marks[-1].start_s, marks[-1].end_s
-    return recording.extraction.neutral_s if recording.extraction else None
+    """The span that was last marked as neutral, unless the examination's rest was dropped since."""
+    span = stated = recording.extraction.neutral_s if recording.extraction else None
+    for edit in edits:
+        if marks_neutral(edit):
+            span = min(edit.start_s, edit.end_s), max(edit.start_s, edit.end_s)
+        elif edit == OmitPose("rest"):
+            span = stated
+    return span
 
 
 def marked_frames(recording: Recording, edits: Iterable[Edit] = ()) -> np.ndarray:

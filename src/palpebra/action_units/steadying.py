@@ -14,7 +14,7 @@ from palpebra.blinks.signal.ranges import runs
 
 _SCALES_S = (0.04, 0.15)
 """The pace of a blink and of an expression, as a Gaussian's SD."""
-_MOVEMENT_ABOVE = 2
+_MOVEMENT_ABOVE = 1.3
 """Detail is kept where its power is more than this multiple of the tremble's."""
 _MEDIAN_BEND = 0.6745 * 6**0.5
 """The median size of the second differences of standard normal noise."""
