@@ -25,7 +25,8 @@ from palpebra.video.base import Frame
 LANES = 4
 """A crop is this many frames old. With more, the points stray further from MediaPipe's."""
 FRAMES_A_LANE = 2
-RUNS_AHEAD = 3
+RUNS_AHEAD = 2
+"""One is decoded while the other is measured. More only push each other out of the cache."""
 
 _Lane = Future[list[Face]]
 """The faces in one lane's frames of a run, up to the first frame without one."""
