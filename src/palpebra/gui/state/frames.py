@@ -80,7 +80,7 @@ class FrameReader:
         if stabilised:
             self._steady = self._steady or SteadyPoints(self._recording, self._video)
             return picture, self._steady.at(row)
-        if self._recording.extraction:
+        if self._recording.source.kind != "table":
             return picture, landmarks_at(self._recording, row, picture)
         faces = find_faces(picture)  # a table does not say where its face is
         return picture, faces[0].points if faces else None
