@@ -8,7 +8,10 @@ import sys
 import threading
 import weakref
 
+from PyQt6.QtWidgets import QLabel
+
 from palpebra.gui.dialogs.export import ExportDialog
+from palpebra.gui.dialogs.questions import FrameRateDialog
 from palpebra.gui.state import saving
 from palpebra.gui.state.jobs import Lane
 from palpebra.gui.state.stage import Stage
@@ -296,3 +299,29 @@ def test_an_export_is_called_outdated_for_as_long_as_its_figures_differ(with_tab
     assert user.window.header.outdated.isVisible()
     user.press("Ctrl+Z", "Ctrl+Z")
     assert not user.window.header.outdated.isVisible()
+
+
+def test_a_cancelled_opening_leaves_the_open_work(with_table, make_table):
+    user, release = with_table, threading.Event()
+    user.press("Down", "P")
+    user.session.jobs.run(Lane.FILES, lambda: release.wait(60))
+    user.session.open(make_table("next.csv", open_level=0.25))
+    user.click("Cancel", wait=False)
+    release.set()
+    user.wait()
+    assert user.session.stage is Stage.REVIEW and user.states == CORRECTED
+
+
+def test_a_question_names_its_file_since_another_patient_shows_behind_it(with_table, make_table):
+    with_table.drop(make_table("next.csv", "frame,EAR2D6_l,EAR2D6_r"))
+    labels = with_table.dialog(FrameRateDialog).findChildren(QLabel)
+    assert any("next.csv" in it.text() for it in labels)
+
+
+def test_a_slip_on_mirrored_leads_back_to_the_review_unchanged(reviewing, tmp_path):
+    user = reviewing
+    user.press("Down", "P")
+    user.click("Mirrored picture")
+    user.click("Back to the review")
+    assert user.states == ["pp", "c-", "cc"] and not user.session.recording.mirrored
+    assert user.session.saver.file == tmp_path / "patient.palpebra"

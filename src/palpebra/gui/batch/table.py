@@ -1,6 +1,5 @@
 """The batch's table: a row for each recording, with its status and what came of it."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -9,6 +8,7 @@ from PyQt6.QtCore import QModelIndex
 
 from palpebra.gui.batch.items import TASKS, Item
 from palpebra.gui.look.theme import AMBER, NEUTRAL, colours, icon
+from palpebra.gui.state.wording import without_options
 from palpebra.gui.widgets.basics import tooltip
 from palpebra.gui.widgets.tables import Role, TextModel
 from palpebra.model.sides import SIDES
@@ -57,7 +57,7 @@ def _for_the_window(message: str) -> str:
     """Without the command line's options, and with the window's names for its commands."""
     for command, title in TASKS.items():
         message = message.replace(f"`{command}`", f"“{title}”")
-    return re.sub(r" \(--[^)]*\)", "", message)
+    return without_options(message)
 
 
 def _findings(outcome: "Outcome") -> str:

@@ -207,11 +207,14 @@ class BatchWindow(QDialog):
         assert item.question
         answer, columns = partial(self.queue.answer, item), list(item.question.columns)
         dialog = (
-            EyeColumnsDialog(self, columns, lambda left, right: answer(left=left, right=right))
+            EyeColumnsDialog(
+                self, item.path, columns, lambda left, right: answer(left=left, right=right)
+            )
             if columns
-            else FrameRateDialog(self, item.question.doubted_fps, lambda fps: answer(fps=fps))
+            else FrameRateDialog(
+                self, item.path, item.question.doubted_fps, lambda fps: answer(fps=fps)
+            )
         )
-        dialog.setWindowTitle(f"{item.path.name}: {dialog.windowTitle()}")
         present(dialog)
 
     def _add_files(self) -> None:

@@ -1,7 +1,6 @@
 """Exporting: where to, which files, and the question before any file is replaced."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,7 +19,7 @@ from palpebra.gui.state.wording import count
 from palpebra.gui.widgets.basics import button, check_box, column, holder, label, row
 from palpebra.gui.widgets.progress import busy_bar
 from palpebra.model.analysis import Analysis
-from palpebra.model.errors import Cancelled, FileError
+from palpebra.model.errors import Cancelled
 from palpebra.model.exporter import Exporter, ExportOptions
 from palpebra.model.progress import Control
 from palpebra.storage.formats import PROJECT_SUFFIX
@@ -213,18 +212,4 @@ def _export(
 
     analysis = calculation.result().analysis
     options = ExportOptions(european, face_picture(analysis.recording) if with_face else None)
-    exported = export(analysis, folder, names, options, control=control)
-    return _renew_cohort(folder, analysis.recording.source.path, exported, european)
-
-
-def _renew_cohort(folder: Path, source: Path, exported: "Exported", european: bool) -> "Exported":
-    """A cohort table in the folder would otherwise keep the figures from before the review."""
-    from palpebra.workflow.jobs.cohort import update_cohort
-    from palpebra.workflow.jobs.job import Outcome
-
-    try:
-        cohort = update_cohort(folder, [Outcome(source, "done", exported.name)], european)
-    except FileError as error:
-        warning = f"The cohort table still has the earlier figures, so export again. {error}."
-        return replace(exported, warnings=(*exported.warnings, warning))
-    return replace(exported, paths=(*exported.paths, *cohort))
+    return export(analysis, folder, names, options, control=control)

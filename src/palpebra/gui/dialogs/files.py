@@ -88,8 +88,8 @@ def open_frames(parent: QWidget, session: Session) -> None:
 
 def attach_video(parent: QWidget, session: Session) -> None:
     video = session.recording.video if session.recording else None
-    if video and video.kind == "sequence":
-        path = choose_folder(parent, "Where are the frames?", session.folder)
+    if video and video.kind in ("sequence", "poses"):
+        path = choose_folder(parent, "Where are the pictures?", session.folder)
     else:
         suffixes = (*VIDEO_SUFFIXES, *PHOTO_SUFFIXES)
         path = choose_file(parent, session, "Where is the video?", "Videos", suffixes)

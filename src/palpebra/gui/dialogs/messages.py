@@ -8,6 +8,7 @@ from PyQt6.QtWidgets import QDialog, QGridLayout, QLabel, QMessageBox, QWidget
 
 from palpebra import __version__
 from palpebra.gui.look.theme import application_icon
+from palpebra.gui.state.wording import without_options
 from palpebra.gui.widgets.basics import label, literal
 from palpebra.model.errors import FileError, PalpebraError
 from palpebra.model.log import log_failure
@@ -27,7 +28,9 @@ def present(dialog: D) -> D:
 def describe(error: BaseException) -> tuple[str, str]:
     """A headline and the rest. An unexpected error is logged."""
     if isinstance(error, FileError):
-        return f"There is a problem with {error.path.name or error.path}", str(error)
+        return f"There is a problem with {error.path.name or error.path}", without_options(
+            str(error)
+        )
     if isinstance(error, PalpebraError):
         return "That could not be done", str(error)
     return "Something went wrong", f"Your work is intact. This was an {log_failure(error)}"

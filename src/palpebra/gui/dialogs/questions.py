@@ -1,6 +1,7 @@
 """Answers the session's calls for the user's attention."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from PyQt6.QtWidgets import QApplication, QDialog, QFormLayout, QSystemTrayIcon, QWidget
 
@@ -45,14 +46,14 @@ class FormDialog(QDialog):
 
 class FrameRateDialog(FormDialog):
     def __init__(
-        self, parent: QWidget, doubted: float | None, answer: Callable[[float], object]
+        self, parent: QWidget, path: Path, doubted: float | None, answer: Callable[[float], object]
     ) -> None:
-        about = "The frame rate is not stated, and every time and rate depends on it."
+        about = f"{path.name} does not state its frame rate. Every time and rate depends on it."
         if doubted:
             about = (
-                f"At {doubted:.4g} frames/s the lids close far more slowly than usual, so this may"
-                " be slow motion. Every time and rate depends on the answer; nothing has to be"
-                " measured again."
+                f"At {doubted:.4g} frames/s the lids in {path.name} close far more slowly than"
+                " usual, so it may be slow motion. Every time and rate depends on the answer;"
+                " nothing has to be measured again."
             )
         super().__init__(parent, "At which rate was this filmed?", about, "Use this rate")
         self._answer = answer
@@ -81,9 +82,12 @@ class FrameRateDialog(FormDialog):
 
 class EyeColumnsDialog(FormDialog):
     def __init__(
-        self, parent: QWidget, names: list[str], answer: Callable[[str, str], object]
+        self, parent: QWidget, path: Path, names: list[str], answer: Callable[[str, str], object]
     ) -> None:
-        about = "Choose the columns that say how far each eye is open. Sides are the subject's own."
+        about = (
+            f"Choose the columns of {path.name} that say how far each eye is open. Sides are the"
+            " subject's own."
+        )
         super().__init__(parent, "Which columns hold the eyes?", about, "Open")
         self._answer = answer
         choices = {"": "not recorded"} | {name: name for name in names}
@@ -113,12 +117,16 @@ class Questions:
         show_error(QApplication.activeModalWidget() or self._window, error)
 
     @hookimpl
-    def frame_rate_needed(self, doubted: float | None, answer: Callable[[float], object]) -> None:
-        present(FrameRateDialog(self._window, doubted, answer))
+    def frame_rate_needed(
+        self, path: Path, doubted: float | None, answer: Callable[[float], object]
+    ) -> None:
+        present(FrameRateDialog(self._window, path, doubted, answer))
 
     @hookimpl
-    def eye_columns_needed(self, names: list[str], answer: Callable[[str, str], object]) -> None:
-        present(EyeColumnsDialog(self._window, names, answer))
+    def eye_columns_needed(
+        self, path: Path, names: list[str], answer: Callable[[str, str], object]
+    ) -> None:
+        present(EyeColumnsDialog(self._window, path, names, answer))
 
     @hookimpl
     def measuring_ended(self, message: str) -> None:

@@ -14,7 +14,7 @@ from palpebra.gui.panels.base import AnalysisPanel
 from palpebra.gui.state import opener
 from palpebra.gui.state.jobs import Lane
 from palpebra.gui.state.session import Session
-from palpebra.gui.state.wording import clock
+from palpebra.gui.state.wording import clock, without_options
 from palpebra.gui.widgets.basics import (
     button,
     check_box,
@@ -150,7 +150,7 @@ class ExaminationPanel(AnalysisPanel):
             warnings += examination.recording.warnings
         elif examination:
             warnings.append(_HOW)
-        self.note.setText("\n".join(warnings))
+        self.note.setText(without_options("\n".join(warnings)))
         self.session.announce("overlay_changed")
 
     def _show_pose(self) -> None:

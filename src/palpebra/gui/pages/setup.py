@@ -56,6 +56,7 @@ class SetupPage(QWidget):
         self.keep_edits.clicked.connect(lambda keep: setattr(self._setup, "keep_edits", keep))
         self.start = button("Start", self._start, "play", primary=True)
         self.start.setMinimumHeight(38)
+        self.back = button("Back to the review", lambda: self._setup.back_to_review())
         left = column((self.picture, 1), self._seek, self.hint, margin=8)
         self.setLayout(row((holder(left, "card"), 1), self._side_panel()))
         self.setFocusProxy(self.start)
@@ -102,6 +103,7 @@ class SetupPage(QWidget):
         network = Path(settings.au_network).name if settings.au_network else "the built-in network"
         self.network.setText(literal(f"Action units by {network}…"))
         self.network.setVisible("aus" in settings.features)
+        self.back.setVisible(setup.earlier is not None)
         self.keep_edits.setVisible(bool(setup.earlier and setup.earlier.edits))
         self.keep_edits.setChecked(setup.keep_edits)
 
@@ -123,7 +125,7 @@ class SetupPage(QWidget):
             spacing=10,
             margin=4,
         )
-        panel = holder(column(scrolling(holder(choices)), self.start, margin=10), "card")
+        panel = holder(column(scrolling(holder(choices)), self.back, self.start, margin=10), "card")
         panel.setFixedWidth(max(350, 48 * self.fontMetrics().horizontalAdvance("0")))
         return panel
 

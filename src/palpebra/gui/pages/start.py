@@ -10,7 +10,7 @@ from PyQt6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QMenu, QWidget
 
 from palpebra.gui.dialogs.messages import ask
 from palpebra.gui.look.theme import AMBER, application_icon, icon
-from palpebra.gui.state import saving
+from palpebra.gui.state import opener, saving
 from palpebra.gui.state.remembered import forget_recent
 from palpebra.gui.state.session import Session
 from palpebra.gui.state.stage import Stage
@@ -118,5 +118,5 @@ class OpeningPage(QWidget):
         bar = busy_bar()
         bar.setFixedWidth(260)
         parts = _centred(label("Opening…", "title")), row(None, bar, None)
-        cancel = row(None, button("Cancel", session.close), None)
+        cancel = row(None, button("Cancel", lambda: opener.cancel(session)), None)
         self.setLayout(column(None, *parts, cancel, None, spacing=18))

@@ -62,7 +62,7 @@ def _states(side: Side | None, keys: str) -> list[Command]:
     def command(state: State, key: str, icon: str) -> Command:
         return Command(
             f"{state}_{side or 'both'}",
-            f"{f'{side} eye' if side else 'both eyes'}: {state}".capitalize(),
+            f"{f'{side} eye' if side else 'each eye that blinked'}: {state}".capitalize(),
             lambda w: corrections.set_state(w.session, state, side),
             (key,),
             "" if side else icon,

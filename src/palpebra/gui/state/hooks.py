@@ -8,6 +8,7 @@ needs from the session. All hooks are called on the window's thread.
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pluggy
@@ -107,11 +108,15 @@ class WindowHooks:
         """The user, who may have turned to other work, should know."""
 
     @hookspec
-    def frame_rate_needed(self, doubted: float | None, answer: Callable[[float], object]) -> None:
+    def frame_rate_needed(
+        self, path: Path, doubted: float | None, answer: Callable[[float], object]
+    ) -> None:
         """Ask for the frame rate, which is unknown or, if `doubted` is given, implausible."""
 
     @hookspec
-    def eye_columns_needed(self, names: list[str], answer: Callable[[str, str], object]) -> None:
+    def eye_columns_needed(
+        self, path: Path, names: list[str], answer: Callable[[str, str], object]
+    ) -> None:
         """Ask which of these columns hold the left and the right eye."""
 
     @hookspec

@@ -78,13 +78,14 @@ def with_video(recording: Recording, path: Path) -> tuple[Source, str]:
     from palpebra.storage.fingerprint import fingerprint
     from palpebra.video.source import open_video
 
+    if measured := recording.extraction and recording.video:
+        if fingerprint(path) != measured.fingerprint:
+            raise FileError(path, f"this is not the video that was measured, {measured.path.name}")
+        return replace(measured, path=path), ""
     with open_video(path, fps=recording.fps) as video:
         source, frame_count = Source(path, video.kind, fingerprint(path)), video.frame_count
-    measured = recording.extraction and recording.video
-    if measured and source.fingerprint != measured.fingerprint:
-        raise FileError(path, f"this is not the video that was measured, {measured.path.name}")
     needed = int(recording.frames[-1]) + 1
-    if recording.extraction or not frame_count or abs(frame_count - needed) <= 2 + needed / 100:
+    if not frame_count or abs(frame_count - needed) <= 2 + needed / 100:
         return source, ""
     doubt = f"The video has about {frame_count:,} frames, but the table goes up to {needed:,}."
     return source, f"{doubt} Check that they belong together."

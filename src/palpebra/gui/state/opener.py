@@ -1,6 +1,7 @@
 """Opening a file: the questions on the way, and what becomes of the work that was open."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,6 +16,19 @@ from palpebra.model.errors import EyeColumnsNeeded, FrameRateNeeded
 
 if TYPE_CHECKING:
     from palpebra.gui.state.session import Session
+
+
+@dataclass(frozen=True)
+class Opening:
+    """One attempt. Its result is dropped once the session holds another, or none."""
+
+    stage_before: Stage
+
+
+def cancel(session: "Session") -> None:
+    if opening := session.opening:
+        session.opening = None
+        session.enter(opening.stage_before)
 
 
 def open_path(session: "Session", path: Path, note: str = "", **answers: Any) -> None:
@@ -49,7 +63,9 @@ def ask_or_fail(
     """Asks for what the file does not say, and tries `again` with all the answers so far."""
     again = partial(again, **answers)
     if isinstance(error, FrameRateNeeded) and "fps" not in answers:
-        session.announce("frame_rate_needed", doubted=None, answer=lambda it: again(fps=it))
+        session.announce(
+            "frame_rate_needed", path=path, doubted=None, answer=lambda it: again(fps=it)
+        )
     elif isinstance(error, EyeColumnsNeeded) and "left" not in answers:
         _ask_for_columns(session, path, lambda left, right: again(left=left, right=right))
     else:
@@ -75,6 +91,7 @@ def start_over(session: "Session", then: Callable[[], object] = lambda: None) ->
             recording,
             session.settings,
             session.edits,
+            session.saver.file if session.saver else None,
             results=session.results_folder,
             exported=session.exported,
         )
@@ -122,20 +139,27 @@ def _load(
         session.tell("Let this finish, or cancel it, before you open another file.")
         return
 
+    opening = session.opening = Opening(before)
+
+    def go_on(result: object) -> None:
+        if session.opening is opening:
+            done(result)
+
     def go_back(error: Exception) -> None:
-        session.enter(before)
-        failed(error)
+        if session.opening is opening:
+            session.enter(before)
+            failed(error)
 
     if session.saver:
         session.saver.hurry()
     session.enter(Stage.OPENING)
-    session.jobs.run(Lane.FILES, work, done, go_back)
+    session.jobs.run(Lane.FILES, work, go_on, go_back)
 
 
 def _ask_for_columns(session: "Session", path: Path, answer: Callable[[str, str], None]) -> None:
     from palpebra.storage.tables import column_names
 
     def ask(names: list[str]) -> None:
-        session.announce("eye_columns_needed", names=names, answer=answer)
+        session.announce("eye_columns_needed", path=path, names=names, answer=answer)
 
     session.jobs.run(Lane.FILES, lambda: column_names(path), ask)

@@ -38,6 +38,7 @@ class Session:
 
     def _reset(self) -> None:
         """Everything that belongs to one patient starts here, so that none of it carries over."""
+        self.opening: opener.Opening | None = None
         self.setup: Setup | None = None
         self.recording: Recording | None = None
         self.settings = recall(self.store, DetectionSettings)
@@ -229,8 +230,8 @@ class Session:
 
     def ask_frame_rate(self) -> None:
         if self.recording:
-            fps = self.recording.fps
-            self.announce("frame_rate_needed", doubted=fps, answer=self.set_frame_rate)
+            path, fps = self.path, self.recording.fps
+            self.announce("frame_rate_needed", path=path, doubted=fps, answer=self.set_frame_rate)
 
     def attach_video(self, path: Path) -> None:
         """Gives a table its video, or finds a moved video again."""

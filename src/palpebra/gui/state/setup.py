@@ -83,6 +83,10 @@ class Setup:
             Lane.MEASURING, lambda: self._measure(progress, control), self._done, self._failed
         )
 
+    def back_to_review(self) -> None:
+        assert self.earlier
+        self._session.begin(self.earlier, save=True)
+
     def pause(self, paused: bool) -> None:
         self.paused = paused
         self._control.pause() if paused else self._control.resume()

@@ -1,6 +1,7 @@
 """Numbers and times as the window writes them."""
 
 import math
+import re
 from numbers import Integral, Real
 
 STATE_MARKS = {"complete": "●", "partial": "▲", "none": "✕"}
@@ -28,6 +29,11 @@ def number(value: object) -> str:
     size = abs(float(value))
     decimals = 0 if size >= 100 or size == 0 else 1 if size >= 10 else 2 if size >= 1 else 3
     return f"{float(value):z.{decimals}f}"
+
+
+def without_options(message: str) -> str:
+    """Drops a hint for the command line, such as "(--fps)"."""
+    return re.sub(r" \(--[^)]*\)", "", message)
 
 
 def count(how_many: int, noun: str) -> str:

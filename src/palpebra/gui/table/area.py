@@ -120,7 +120,7 @@ class BlinkTable(QWidget):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for state, mark in STATE_MARKS.items():
-            title = f"{mark}  {f'{side} eye' if side else 'both eyes'}: {state}"
+            title = f"{mark}  {f'{side} eye' if side else 'each eye that blinked'}: {state}"
             menu.addAction(title, partial(corrections.set_state, self._session, state, side))  # type: ignore[arg-type]
         menu.popup(viewport.mapToGlobal(self.view.visualRect(index).bottomLeft()))
 
