@@ -1,6 +1,7 @@
 """A table as people really save it gives the same recording as a clean one, or a clear message."""
 
 from datetime import time, timedelta
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -9,6 +10,7 @@ import pytest
 
 from palpebra.model.errors import EyeColumnsNeeded, FileError, FrameRateNeeded, SettingError
 from palpebra.storage import limits
+from palpebra.storage.codes import read_codes
 from palpebra.storage.tables import column_names, from_data_frame, read_table, with_eye_columns
 
 FPS, ROWS = 240, 60
@@ -137,6 +139,34 @@ def test_times_as_a_clock(read, minute):
     assert_is_the_table(read(TABLE.assign(time_s=clock)), within_s=1e-8)
 
 
+def grouped(number, thousands, point):
+    return f"{number:,}".translate({ord(","): thousands, ord("."): point})
+
+
+@pytest.mark.parametrize("marks", [",.", ".,", "\xa0,", "'."])
+@pytest.mark.parametrize(
+    ("name", "step"), [("frame", 1), ("time_ms", 4), ("time_ms", 4.125), ("time_us", 4000)]
+)
+def test_thousands_separators_in_frames_and_times(read, marks, name, step):
+    lines = (f"{grouped(row * step, *marks)};{grouped(0.3, *marks)}" for row in range(1200))
+    fps = 250 if name == "frame" else None
+    recording = read("\n".join([f"{name};EAR_l", *lines]), fps=fps)
+    assert recording.frames.tolist() == list(range(1200))
+    assert recording.fps == pytest.approx(1000 / 4.125 if step == 4.125 else 250)
+
+
+def test_codes_as_people_type_them(tmp_path):
+    path = tmp_path / "visit_codes.csv"
+    path.write_text("Frame;AU 12 left;au4;Note\n999;2;;\n1.000;3;1;\n1.001;0;0;\n;;;done\n")
+    codes = read_codes(path)
+    assert list(codes) == ["frame", "AU12_l", "AU04"]
+    assert (codes["frame"].tolist(), codes["AU12_l"].tolist()) == ([999, 1000, 1001], [2, 3, 0])
+
+    path.write_text("frame,AU4,AU04\n0,1,0\n")
+    with pytest.raises(FileError, match="several columns for AU04"):
+        read_codes(path)
+
+
 def test_a_stated_rate_overrides_the_times(read):
     assert_is_the_table(read(TABLE.assign(time_s=FRAMES / 30), fps=FPS))
     assert_is_the_table(read(TABLE.assign(time_s="unknown"), fps=FPS))
@@ -257,6 +287,7 @@ def test_a_data_frame_may_be_indexed_by_frame():
         ("time,EAR_l\n0.2,0.3\n0.1,0.3", FileError, "row 3: 0.1 .* is not later"),
         (CLEAN.replace("0.295", "shut"), FileError, "row 7: 'shut' in column 'EAR2D6_l'"),
         (EUROPEAN.replace("0,295", "29.512.345"), FileError, "row 7: '29.512.345'"),
+        ("frame;EAR_l\n5.000;0,3\n5.001;0,3", FileError, "row 3: .* thousands separator"),
         (CLEAN.replace(".", ","), FileError, "row 2 has more values"),
         (CLEAN + BODY, FileError, "row 62: 0 in column 'frame' does not follow"),
         (CLEAN + '60,"0.25\n', FileError, "quotation mark"),
@@ -314,6 +345,19 @@ def test_a_workbook_with_cells_formatted_as_times(tmp_path, clock):
     assert read_table(save_workbook(tmp_path / "t.xlsx", data=rows)).fps == pytest.approx(25)
 
 
+def test_a_workbook_in_the_format_of_excel_97():
+    recording = read_table(Path(__file__).with_name("excel-97.xls"), fps=30)
+    assert eye(recording, "right") == pytest.approx([0.25, np.nan, 0.25], nan_ok=True)
+
+
+def test_a_stray_cell_in_the_far_corner_takes_no_memory(tmp_path):
+    book = openpyxl.load_workbook(save_workbook(tmp_path / "t.xlsx", data=SERIES))
+    book["data"]["XFD1048576"] = "note"
+    book.save(tmp_path / "t.xlsx")
+    with pytest.raises(FileError, match="stray cells"):
+        read_table(tmp_path / "t.xlsx")
+
+
 def test_workbooks_that_cannot_be_used(tmp_path, monkeypatch):
     path = save_workbook(tmp_path / "t.xlsx", before=SERIES, after=SERIES)
     with pytest.raises(FileError, match=r"several sheets \('before', 'after'\)"):
@@ -321,7 +365,7 @@ def test_workbooks_that_cannot_be_used(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "MAX_WORKBOOK_BYTES", 1000)
     with pytest.raises(FileError, match="too large"):
         read_table(path)
-    path.write_bytes(path.read_bytes()[:2000])
+    path.write_bytes(path.read_bytes()[:900])
     with pytest.raises(FileError, match="damaged"):
         read_table(path)
 

@@ -1,12 +1,12 @@
 """Picks from a recording's columns what is known about each eye."""
 
 import math
-import re
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from palpebra.analysis.signal_unit import signal_unit
 from palpebra.blinks.signal.curve import even_samples, make_curve
 from palpebra.blinks.signal.levels import judge_eyes
 from palpebra.model.curve import Curve, Eye
@@ -37,7 +37,8 @@ def read_eyes(recording: Recording, settings: DetectionSettings, left_out: np.nd
         return {side: make_curve(samples, kept[side], window, degree) for side in kept}
 
     series = _eye_series(recording)
-    unit = _unit(recording, series)
+    names = " ".join(recording.eye_columns.values())
+    unit = signal_unit(names, np.concatenate(list(series.values())))
     eyes, shut_level_seen = judge_eyes(curves(series), unit)
     by_landmarks = series if unit == "EAR" else {}
     fissures, _ = judge_eyes(curves(_beside(recording, "fissure_mm", by_landmarks)), "mm")
@@ -76,16 +77,6 @@ def _without(values: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """A curve needs one value. If none would be left, its blinks are excluded afterwards."""
     kept = np.where(rows, np.nan, values) if rows.any() else values
     return kept if np.isfinite(kept).any() else values
-
-
-def _unit(recording: Recording, series: Series) -> str:
-    """What the eye columns are measured in, going by their names and their size."""
-    names = " ".join(recording.eye_columns.values()).lower()
-    seen = np.concatenate([values[np.isfinite(values)][::8] for values in series.values()])
-    level = np.quantile(seen, 0.9)
-    if re.search(r"(?<![a-z])mm(?![a-z])", names) or ("openness" in names and 2 < level < 20):
-        return "mm"
-    return "EAR" if level < 0.7 else "units"
 
 
 def _beside(recording: Recording, name: str, series: Series) -> Series:

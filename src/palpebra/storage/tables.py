@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from palpebra.analysis.signal_unit import NO_FACE_EAR, signal_unit
 from palpebra.model.errors import EyeColumnsNeeded, FileError, FrameRateNeeded
 from palpebra.model.recording import Recording, Source
 from palpebra.model.settings import ExtractionSettings
@@ -21,10 +22,7 @@ from palpebra.storage.parsing.eyes import EyesUnknown, choose_eyes
 from palpebra.storage.parsing.files import read_cells
 from palpebra.storage.parsing.timeline import RateUnknown, Timeline, timeline
 
-_NO_FACE = 1.0
-"""JeFaPaTo's EAR for a frame without a face."""
 _NOT_MEASURED = -1.0
-_EAR_RANGE = (0.05, 0.7)
 _MARGIN_ROWS = 20
 
 
@@ -161,18 +159,9 @@ def _features(cells: pd.DataFrame, eyes: dict[Side, str]) -> dict[str, np.ndarra
 def _with_gaps(name: str, opening: np.ndarray) -> np.ndarray:
     """An eye's column without the numbers that other programs write for "not measured"."""
     is_gap = opening == _NOT_MEASURED
-    if names.is_ear(name) or _looks_like_ear(opening[~is_gap]):
-        is_gap = (opening == _NO_FACE) | (opening < 0)
+    if names.is_ear(name) or signal_unit(name, opening[~is_gap]) == "EAR":
+        is_gap = (opening == NO_FACE_EAR) | (opening < 0)
     return np.where(is_gap, np.nan, opening)
-
-
-def _looks_like_ear(array: np.ndarray) -> bool:
-    """Millimetres and shares pass through 1.0 in earnest; but for glitches an EAR stays below."""
-    others = array[(array != _NO_FACE) & ~np.isnan(array)]
-    if not len(others):
-        return True
-    low, usual, high = np.quantile(others, [0.01, 0.5, 0.99])
-    return bool(low >= 0 and usual > _EAR_RANGE[0] and high < _EAR_RANGE[1])
 
 
 def _spread(array: np.ndarray, line: Timeline) -> np.ndarray:

@@ -5,8 +5,8 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
-from itertools import chain, islice
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
@@ -76,7 +76,7 @@ def _read_text(path: Path, max_rows: int | None) -> pd.DataFrame:
 
 def _layout(sample: str) -> _Layout:
     if "\0" in sample:
-        raise TableError("is not UTF-8 text. In Excel, save it as 'CSV UTF-8' or as a workbook")
+        raise TableError("is not UTF-8 text. In Excel, save it as 'CSV UTF-8', not 'Unicode text'")
     lines = sample.split("\n")[:_SAMPLE_ROWS]
     split = {mark: [_split(line, mark) for line in lines] for mark in _DELIMITERS}
     headers = {mark: _find_header(rows) for mark, rows in split.items()}
@@ -146,31 +146,23 @@ def _parse(file: TextIO, layout: _Layout, max_rows: int | None) -> pd.DataFrame:
 
 
 def _read_workbook(path: Path, max_rows: int | None) -> pd.DataFrame:
-    with _opening_workbook(path) as book:
-        headers = {
-            sheet: _find_header(list(islice(_rows(sheet), _SAMPLE_ROWS)))
-            for sheet in book.worksheets
-        }
+    with _opening_workbook(path) as (sheets, size):
+        headers = {sheet: _find_header(_rows(sheet, _SAMPLE_ROWS)) for sheet in sheets}
         sheet = _only_series(headers)
         header = headers[sheet]
-        width = len(header.names)
-        rows, content = [], 0
-        for row in islice(islice(_rows(sheet), header.row + 1, None), max_rows):
-            rows.append(tuple(islice(chain(row, [None] * width), width)))
-            content += len(row)
-            limits.check_size(len(rows), width, content)
-    return _labelled(pd.DataFrame(rows, columns=range(width)), header)
+        limits.check_size(sheet.total_height + 1, sheet.total_width + 1, size)
+        rows = _rows(sheet, max_rows and header.row + 1 + max_rows)[header.row + 1 :]
+    return _labelled(pd.DataFrame(rows, columns=range(sheet.total_width + 1)), header)
 
 
-def _rows(sheet: Any) -> Iterator[tuple[Any, ...]]:
-    sheet.reset_dimensions()  # other programs often state them wrongly
-    return sheet.iter_rows(values_only=True)
+def _rows(sheet: Any, count: int | None) -> list[list[Any]]:
+    return sheet.to_python(skip_empty_area=False, nrows=count, empty_as_none=True)
 
 
 def _only_series(headers: dict[Any, _Header]) -> Any:
     series = [sheet for sheet in headers if any(map(names.eye_column, headers[sheet].names))]
     if len(series) > 1:
-        titles = ", ".join(repr(sheet.title) for sheet in series)
+        titles = ", ".join(repr(sheet.name) for sheet in series)
         raise TableError(f"has eye columns on several sheets ({titles}). Save each as its own file")
     if not any(header.names for header in headers.values()):
         raise TableError(_NO_HEADER)
@@ -178,21 +170,26 @@ def _only_series(headers: dict[Any, _Header]) -> Any:
 
 
 @contextmanager
-def _opening_workbook(path: Path) -> Iterator[Any]:
-    import openpyxl
+def _opening_workbook(path: Path) -> Iterator[tuple[list[Any], int]]:
+    """Its sheets, and its size in bytes when unpacked."""
+    from python_calamine import CalamineWorkbook
 
-    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+    with path.open("rb") as file:
         try:
-            unpacked = sum(member.file_size for member in zipfile.ZipFile(file).infolist())
-            if unpacked > limits.MAX_WORKBOOK_BYTES:
+            size = path.stat().st_size
+            if zipfile.is_zipfile(file):
+                size = max(size, sum(it.file_size for it in zipfile.ZipFile(file).infolist()))
+            if size > limits.MAX_WORKBOOK_BYTES:
                 limit = f"{limits.MAX_WORKBOOK_BYTES / 1e9:g} GB"
                 raise TableError(f"is too large: over {limit} unpacked. Save it as CSV")
-            with closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book:
-                yield book
-        except TableError:
+            file.seek(0)
+            with CalamineWorkbook.from_filelike(file) as book:
+                sheet_named = partial(book.get_sheet_by_name, load_merged_cells=False)
+                yield list(map(sheet_named, book.sheet_names)), size
+        except (TableError, MemoryError):
             raise
-        except Exception as error:  # openpyxl passes on whatever its parsers raise
+        except Exception as error:  # from the archive, the parser, or a cell's date
             raise TableError(
-                "is damaged, has a password, or is in the old .xls format."
-                " Save it from Excel as .xlsx or CSV"
+                f"is damaged, has a password, or has stray cells far from the table ({error})."
+                " Save the table from Excel as CSV"
             ) from error

@@ -67,12 +67,10 @@ def timeline(
 
 
 def _frames(cells: pd.Series) -> np.ndarray:
-    frames = values.numbers(cells)
-    whole = (frames == np.floor(frames)) & (frames >= 0) & (frames < 2**52)
-    _require(cells, whole, "is not a frame number", TableError)
+    frames = values.frame_numbers(cells)
     rising = np.diff(frames, prepend=-1) > 0
-    _require(cells, rising, "does not follow the frame above. Sort the rows by frame", TableError)
-    return frames.astype(np.int64)
+    values.require(cells, rising, "does not follow the frame above. Sort the rows by frame")
+    return frames
 
 
 def _times(cells: pd.Series | None, frames: np.ndarray | None, in_any_unit: bool) -> np.ndarray:
@@ -82,7 +80,7 @@ def _times(cells: pd.Series | None, frames: np.ndarray | None, in_any_unit: bool
         raise RateUnknown("has only one row")
     clock = values.seconds_of_clock(cells)
     try:
-        times = values.numbers(cells) if clock is None else clock
+        times = values.rising_numbers(cells) if clock is None else clock
     except TableError as error:
         raise RateUnknown(str(error)) from error
     times = _rising(cells, np.where(np.abs(times) < 1e20, times, np.nan), frames)
@@ -106,11 +104,11 @@ def _rising(cells: pd.Series, times: np.ndarray, frames: np.ndarray | None) -> n
         if is_coarse or not known.all():
             offsets = np.interp(frames, frames[known], (times - even)[known])
             times = even if is_coarse else even + offsets
-    _require(cells, ~np.isnan(times), "is not a time", RateUnknown)
+    values.require(cells, ~np.isnan(times), "is not a time", RateUnknown)
     steps = np.diff(times, prepend=-np.inf)
     # Without frame numbers, a stated rate cannot put shuffled rows back in order.
     fault = TableError if frames is None and (steps < 0).any() else RateUnknown
-    _require(cells, steps > 1e-12, "is not later than the time above", fault)
+    values.require(cells, steps > 1e-12, "is not later than the time above", fault)
     return times
 
 
@@ -154,10 +152,3 @@ def _count_up(steps: np.ndarray) -> np.ndarray:
             " Is a frame number or time mistyped?"
         )
     return np.r_[0, steps.cumsum()].astype(np.int64)
-
-
-def _require(cells: pd.Series, holds: np.ndarray, problem: str, fault: type[TableError]) -> None:
-    if not holds.all():
-        row = int(holds.argmin())
-        cell = "the empty cell" if pd.isna(cells.iloc[row]) else str(cells.iloc[row])[:40]
-        raise fault(f"row {cells.index[row]}: {cell} in column {cells.name!r} {problem}")

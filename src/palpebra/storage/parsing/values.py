@@ -11,6 +11,7 @@ _EMPTY = ("", "nan", "na", "n/a", "n.a.", "<na>", "null", "none", "-", "–", "�
 _SPREADSHEET_ERROR = r"#[\w/]+[!?]?"
 _CLOCK = r"\d{1,3}(?::\d\d){1,2}(?:\.\d+)?"
 _DATE = r"\d{4}-\d\d-\d\d"
+_SPACE_IN_NUMBER = "(?<=[0-9])[ \u00a0\u202f'’](?=[0-9]{3})"
 
 
 def numbers(cells: pd.Series) -> np.ndarray:
@@ -23,6 +24,38 @@ def numbers(cells: pd.Series) -> np.ndarray:
             " is not a number. Correct it, or leave the cell empty"
         )
     return values
+
+
+def rising_numbers(cells: pd.Series) -> np.ndarray:
+    """The `numbers` of a column of frames or times, which may have thousands separators.
+
+    A measurement may not: there, 29.512.345 is a fraction that a spreadsheet has misread.
+    """
+    values = numbers(cells if cells.dtype.kind in "iuf" else _without_separators(cells))
+    # After 999, both 1,000 and 1.000 have been read as 1.
+    turn = int(np.argmax(np.diff(values, prepend=-np.inf) < 0)) if len(values) else 0
+    below, above = values[:turn], values[turn:]
+    passes_1000 = turn and 500 <= below[-1] < 1000 and 1 <= above[0] < 1.5
+    if passes_1000 and not (below % 1 > 0).any() and (above[:3] % 1 > 0).any():
+        return np.r_[below, (np.minimum(above, 1e9) * 1000).round(6)]
+    return values
+
+
+def frame_numbers(cells: pd.Series) -> np.ndarray:
+    frames = rising_numbers(cells)
+    whole = (frames == np.floor(frames)) & (frames >= 0) & (frames < 2**52)
+    require(cells, whole, "is not a frame number: a whole number without a thousands separator")
+    return frames.astype(np.int64)
+
+
+def require(
+    cells: pd.Series, holds: np.ndarray, problem: str, fault: type[TableError] = TableError
+) -> None:
+    """Raises at the first cell for which it does not hold."""
+    if not holds.all():
+        row = int(holds.argmin())
+        cell = "the empty cell" if pd.isna(cells.iloc[row]) else str(cells.iloc[row])[:40]
+        raise fault(f"row {cells.index[row]}: {cell} in column {cells.name!r} {problem}")
 
 
 def starts_with_digit(cells: pd.Series) -> np.ndarray:
@@ -57,6 +90,18 @@ def feature(cells: pd.Series) -> np.ndarray | None:
             return None
     values = _parse(cells)[0]
     return values == 1 if str(cells.name).lower().endswith("_valid") else values
+
+
+def _without_separators(cells: pd.Series) -> pd.Series:
+    """A comma or point parts thousands if some cell has it twice, or before the other mark."""
+    text = cells.astype(object).where(cells.notna(), "").astype(str)
+    text = text.str.replace(_SPACE_IN_NUMBER, "", regex=True)
+    for mark in ",.":
+        if text.str.contains(f"[0-9][{mark}][0-9]{{3}}[.,][0-9]").any():
+            is_grouped = text.str.match(f"[1-9][0-9]{{0,2}}[{mark}][0-9]{{3}}")
+            is_typed = cells.map(lambda cell: isinstance(cell, str))  # not a workbook's number
+            return text.mask(is_grouped & is_typed, text.str.replace(mark, ""))
+    return text
 
 
 def _text(cells: pd.Series) -> pd.Series:
