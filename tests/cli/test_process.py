@@ -1,6 +1,7 @@
 """What only a process of its own shows: imports, signals, encodings and the network."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -13,8 +14,8 @@ from tests.workflow.helpers import WITHOUT_SLOW_RESULTS, write_table
 MAIN = "from palpebra.cli import main; main()"
 
 
-def python(code, *arguments, **environment):
-    command = [sys.executable, "-c", code, *map(str, arguments)]
+def python(code, *arguments, inside=(), **environment):
+    command = [*inside, sys.executable, "-c", code, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, env=os.environ | environment, timeout=120)
 
 
@@ -32,7 +33,7 @@ def test_help_loads_no_numpy(arguments):
 
 def test_extract_loads_only_what_it_needs(drawn_video, tmp_path):
     modules = imported(MAIN, "extract", drawn_video, "--out", tmp_path, "--end=0.2")
-    assert modules.isdisjoint({"pandas", "scipy", "matplotlib", "openpyxl", "structlog", "rich"})
+    assert modules.isdisjoint({"pandas", "scipy", "matplotlib", "xlsxwriter", "structlog", "rich"})
 
 
 def test_the_library_loads_lazily_and_never_qt():
@@ -52,15 +53,26 @@ def test_names_in_any_script_on_any_console(tmp_path):
     assert result.stderr.count(b"\n") == 1 and (tmp_path / f"{table.stem}.palpebra").exists()
 
 
+def without_network():
+    """The command that takes a process off every network, if this system has and allows it."""
+    command = ["unshare", "--map-root-user", "--net"]
+    works = shutil.which("unshare") and python("", inside=command).returncode == 0
+    return command if works else []
+
+
 def test_the_default_path_needs_no_network(drawn_video, tmp_path):
-    """Every connection and look-up ends the process. On Windows, pandas asks for our own name."""
+    """Native code finds no network, and an attempt from Python ends the process.
+
+    `socket.gethostname` is let through: on Windows, pandas asks for our own name.
+    """
     cut = (
         "import os, sys; calls = ('socket.connect', 'socket.send', 'socket.getaddr',"
         " 'socket.gethostby', 'socket.getname');"
         "sys.addaudithook(lambda event, _: event.startswith(calls) and os._exit(77));"
     )
     assert python(cut + "import socket; socket.getaddrinfo('127.0.0.1', 0)").returncode == 77
-    assert python(cut + MAIN, "analyze", drawn_video, "--out", tmp_path).returncode == 0
+    arguments = ("analyze", drawn_video, "--out", tmp_path)
+    assert python(cut + MAIN, *arguments, inside=without_network()).returncode == 0
     assert (tmp_path / "visit_report.pdf").exists()
 
 

@@ -10,8 +10,8 @@ import palpebra
 from palpebra.drawing.clips import Blink, blinking, draw_frames
 from palpebra.drawing.face import draw_face
 from palpebra.video.writer import write_video
-from palpebra.workflow.measuring import extraction
-from palpebra.workflow.results import export
+from palpebra.workflow.measuring import checkpoint, extraction
+from palpebra.workflow.results import export, publishing
 from tests.workflow.helpers import WITHOUT_SLOW_RESULTS, blinks, correct, rows
 
 QUICKLY = (WITHOUT_SLOW_RESULTS, "--features=ear")
@@ -19,14 +19,17 @@ QUICKLY = (WITHOUT_SLOW_RESULTS, "--features=ear")
 
 @pytest.fixture
 def extractions(monkeypatch):
-    """The settings of each look at the pictures."""
-    calls, real = [], extraction.extract
+    """The settings of each look at the pictures from their beginning."""
+    calls, real = [], extraction.Extractor.blocks
 
-    def counted(path, settings, **options):
-        calls.append(settings)
-        return real(path, settings, **options)
+    def counted(extractor, frames, measures, state):
+        frames = list(frames)
+        if len(frames) > 1:  # going on from a checkpoint begins with its last frame
+            calls.append(extractor.settings)
+        return real(extractor, frames, measures, state)
 
-    monkeypatch.setattr(extraction, "extract", counted)
+    monkeypatch.setattr(extraction.Extractor, "blocks", counted)
+    monkeypatch.setattr(checkpoint, "INTERVAL_S", 0)
     return calls
 
 
@@ -104,6 +107,20 @@ def test_a_failed_export_or_a_misspelt_column_wastes_no_extraction(
     assert command(*analyze).status == 0 and len(extractions) == 2
 
 
+def test_a_table_that_is_open_in_excel_wastes_no_extraction(
+    command, drawn_video, tmp_path, extractions, monkeypatch, home
+):
+    extract = ("extract", drawn_video, "--features=ear", "--end=1", "--out")
+    with monkeypatch.context() as patch:
+        patch.setattr(publishing, "put_in_place", Mock(side_effect=palpebra.FileError("a", "open")))
+        assert command(*extract, tmp_path).status == 1
+    assert command(*extract, tmp_path).status == 0 and len(extractions) == 1
+    assert not list(home.rglob("*.npz"))
+
+    command(*extract, tmp_path / "unbroken")
+    assert rows(tmp_path / "visit_features.csv") == rows(tmp_path / "unbroken/visit_features.csv")
+
+
 @pytest.mark.parametrize("fps", [240, 30])
 def test_slow_motion_stops_until_its_rate_is_stated(
     command, slow_motion, tmp_path, extractions, home, fps
@@ -116,7 +133,7 @@ def test_slow_motion_stops_until_its_rate_is_stated(
     assert command(*analyze, "--fps", fps).status == 0
     apexes = [float(row["apex_s"]) * fps / 240 for row in rows(tmp_path / "slow_blinks.csv")]
     assert apexes == pytest.approx([0.2, 0.2, 0.6, 0.6, 1.0, 1.0], abs=0.02)
-    assert len(extractions) == 1 and not list(home.rglob("*.palpebra"))
+    assert len(extractions) == 1 and not list(home.rglob("*.npz"))
 
 
 def test_slow_motion_is_doubted_in_its_extracted_table_too(command, slow_motion, tmp_path):

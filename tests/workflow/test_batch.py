@@ -161,3 +161,17 @@ def test_the_cohort_follows_its_members_and_takes_new_ones(study, tmp_path):
         ["d", "ok", "False", "3"],
     ]
     assert tmp_path.name not in (out / "cohort.csv").read_text()
+
+
+def test_an_export_renews_the_cohort_in_its_own_style(study, tmp_path):
+    out = tmp_path / "out"
+    run([study], out, european_csv=True)
+    write_table(study / "b.csv", [2, 5, 8])
+
+    palpebra.export(palpebra.analyze(study / "b.csv"), out, QUICK)
+    edits = [palpebra.SetState("left", 5, "none")]
+    palpebra.export(palpebra.analyze(out / "c.palpebra", edits=edits), out, QUICK)
+
+    cohort = rows(out / "cohort.csv", delimiter=";")
+    counts = [(row["recording"], row["Complete_Blink_Total_left"]) for row in cohort]
+    assert counts == [("a", "1"), ("b", "3"), ("c", "1")]

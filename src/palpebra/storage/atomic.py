@@ -41,7 +41,9 @@ def replacing(path: Path | str) -> Iterator[Path]:
         with _explaining(path, "cannot be written", _WRITE_CAUSES):
             scratch.touch()
             yield scratch
-            _put_in_place(scratch, path)
+            with scratch.open("rb+") as file:
+                os.fsync(file.fileno())
+        put_in_place(scratch, path)
     except FileError as error:
         if error.path == scratch:  # from a writer that is atomic itself
             raise FileError(path, error.cause) from error
@@ -49,6 +51,17 @@ def replacing(path: Path | str) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def put_in_place(finished: Path, path: Path) -> None:
+    """Gives a file that is whole, and on the same drive, the place of `path`."""
+    with _explaining(path, "cannot be written", _WRITE_CAUSES):
+        if path.exists() and not os.access(path, os.W_OK):
+            raise FileError(path, _LOCKED)
+        try:
+            finished.replace(path)
+        except PermissionError as error:
+            raise FileError(path, _LOCKED) from error
 
 
 def write_bytes(path: Path | str, content: bytes) -> None:
@@ -76,17 +89,6 @@ def reading(path: Path | str) -> Iterator[None]:
 
 def _scratch_in(folder: Path, suffix: str) -> Path:
     return folder / f".unfinished-{os.urandom(6).hex()}{suffix}"
-
-
-def _put_in_place(scratch: Path, path: Path) -> None:
-    with scratch.open("rb+") as file:
-        os.fsync(file.fileno())
-    if path.exists() and not os.access(path, os.W_OK):
-        raise FileError(path, _LOCKED)
-    try:
-        scratch.replace(path)
-    except PermissionError as error:
-        raise FileError(path, _LOCKED) from error
 
 
 @contextmanager

@@ -13,6 +13,8 @@ from palpebra.model.recording import Recording, Source
 from palpebra.storage.provenance import made_with
 
 PROVENANCE_SUFFIX = "_provenance.json"
+ANALYZE, EXTRACT = "analyze", "extract"
+"""Commands by which runs are recorded. An export from the window or the library is the first."""
 
 
 @dataclass(frozen=True)

@@ -10,16 +10,17 @@ from palpebra.analysis.frame_rate import check_frame_rate
 from palpebra.model.analysis import Analysis, Detection
 from palpebra.model.detection_settings import DetectionSettings
 from palpebra.model.edits import Edit
-from palpebra.model.errors import FileError, FrameRateNeeded
+from palpebra.model.errors import FileError
 from palpebra.model.progress import Control, OnProgress
 from palpebra.model.recording import Recording
 from palpebra.model.settings import ExtractionSettings
 from palpebra.plugins import registry
 from palpebra.storage.project import load_project
 from palpebra.workflow.adjustments import carry_edits
-from palpebra.workflow.inputs import kind_of, source_of
-from palpebra.workflow.measuring import reuse
+from palpebra.workflow.inputs import FILMED, kind_of
 from palpebra.workflow.opening import Input, open_recording
+
+_GLIMPSE_S = 0.5
 
 
 def analyze_recording(
@@ -60,38 +61,47 @@ def analyze(
     extraction = extraction or ExtractionSettings()
     if fps is not None:
         extraction = replace(extraction, fps=fps)
-    path = Path(source) if isinstance(source, Path | str) else None
-    kind, saved = path and kind_of(path), None
-    is_filmed = kind in ("video", "sequence")
-    if path and kind == "photograph":
-        raise FileError(path, "a photograph holds no blinks; `extract` measures it")
-    if path and kind == "project":
-        saved = load_project(path)
-        source, settings = saved.recording, settings or saved.settings
-    if path and is_filmed:
-        extraction = with_eyes(extraction)
-        source = reuse.held(source_of(path), extraction) or path
-    recording = open_recording(
-        source,
-        extraction,
-        left=left,
-        right=right,
-        workers=workers,
-        progress=progress,
-        control=control,
-    )
+    saved = filmed = None
+    if isinstance(source, Path | str):
+        kind = kind_of(path := Path(source))
+        if kind == "photograph":
+            raise FileError(path, "a photograph holds no blinks; `extract` measures it")
+        if kind == "project":
+            saved = load_project(path)
+            source, settings = saved.recording, settings or saved.settings
+        elif kind in FILMED:
+            source = filmed = measure_eyes(
+                path, extraction, left, right, workers, progress, control
+            )
+    recording = open_recording(source, None if filmed else extraction, left=left, right=right)
     if edits is None:
         edits = carry_edits(saved.edits, saved.recording, recording) if saved else ()
     analysis = analyze_recording(recording, settings or DetectionSettings(), edits)
-    try:
-        check_frame_rate(analysis)
-    except FrameRateNeeded:
-        if is_filmed:
-            reuse.hold(analysis)
-        raise
-    if is_filmed:
-        reuse.release(recording.source)
+    check_frame_rate(analysis)
+    if filmed:
+        from palpebra.workflow.measuring.checkpoint import discard_checkpoints
+
+        discard_checkpoints(filmed.source)
     return analysis
+
+
+def measure_eyes(
+    path: Path,
+    settings: ExtractionSettings,
+    left: str | None,
+    right: str | None,
+    workers: int | None,
+    progress: OnProgress | None,
+    control: Control | None,
+) -> Recording:
+    """A video's recording to seek blinks in. Its checkpoint stays, in case what follows fails."""
+    from palpebra.workflow.measuring import reuse
+
+    settings = with_eyes(settings)
+    if left or right:  # a misspelt column shows in the first frames already
+        glimpse = replace(settings, end_s=(settings.start_s or 0) + _GLIMPSE_S)
+        open_recording(path, glimpse, left=left, right=right, workers=workers)
+    return reuse.resumed(path, settings, workers, progress, control)
 
 
 def with_eyes(extraction: ExtractionSettings) -> ExtractionSettings:

@@ -20,6 +20,7 @@ from palpebra.storage.run_record import origin_of
 from palpebra.video.formats import PHOTO_SUFFIXES, VIDEO_SUFFIXES
 
 InputKind = SourceKind | Literal["project"]
+FILMED = ("video", "sequence")
 
 # Also JeFaPaTo's exports, which have no provenance record.
 _RESULT_TABLES = (

@@ -26,7 +26,6 @@ from palpebra.workflow.inputs import kind_of
 
 Input: TypeAlias = Path | str | pd.DataFrame | Recording
 
-_GLIMPSE_S = 0.5
 _APPLY_TO_TABLES = ("fps", "mirrored", "start_s", "end_s")
 
 
@@ -57,9 +56,6 @@ def open_recording(
     else:
         from palpebra.workflow.measuring.extraction import extract
 
-        if left or right:  # a misspelt column shows in the first frames already
-            glimpse = replace(extraction, end_s=(extraction.start_s or 0) + _GLIMPSE_S)
-            tables.with_eye_columns(extract(source, glimpse, workers=workers), left, right)
         recording = extract(source, extraction, workers=workers, progress=progress, control=control)
     if left is None and right is None:
         return recording

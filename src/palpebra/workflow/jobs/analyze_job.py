@@ -13,23 +13,24 @@ from palpebra.model.analysis import Analysis
 from palpebra.model.detection_settings import DetectionSettings
 from palpebra.model.errors import FileError
 from palpebra.model.exporter import ExportOptions
+from palpebra.model.recording import Recording
 from palpebra.plugins import registry
 from palpebra.storage.fingerprint import fingerprint
 from palpebra.storage.formats import PROJECT_SUFFIX
 from palpebra.storage.project import Project, load_header, load_project
+from palpebra.storage.run_record import ANALYZE
 from palpebra.workflow.adjustments import carry_edits
-from palpebra.workflow.analysis import analyze, analyze_recording, with_eyes
-from palpebra.workflow.inputs import kind_of
-from palpebra.workflow.jobs.cohort import update_cohort
+from palpebra.workflow.analysis import analyze, analyze_recording, measure_eyes, with_eyes
+from palpebra.workflow.inputs import FILMED, kind_of
 from palpebra.workflow.jobs.job import Job, Outcome, Task
-from palpebra.workflow.measuring import reuse
 from palpebra.workflow.results import export
+from palpebra.workflow.results.cohort import Member, update_cohort
 from palpebra.workflow.results.publishing import Exported
 
 
 @dataclass(frozen=True)
 class AnalyzeJob(Job):
-    command = export.COMMAND
+    command = ANALYZE
 
     settings: DetectionSettings | None = None
     """None stands for the defaults, or for a `.palpebra` file's own."""
@@ -55,11 +56,11 @@ class AnalyzeJob(Job):
 
     def perform(self, task: Task, request: str) -> Exported:
         task.slot.require_room([it.suffix for it in export.chosen_exporters(self.exporters)])
-        analysis = self._analyze(task)
-        if kind_of(task.path) in ("video", "sequence"):
-            reuse.hold(analysis)  # in case the export fails or is stopped
-        exported = self.write(task, analysis, request)
-        reuse.release(task.slot.source)
+        exported = self.write(task, self._analyze(task), request)
+        if kind_of(task.path) in FILMED:
+            from palpebra.workflow.measuring.checkpoint import discard_checkpoints
+
+            discard_checkpoints(task.slot.source)
         return exported
 
     def earlier_file(self, task: Task) -> Path:
@@ -74,38 +75,44 @@ class AnalyzeJob(Job):
         )
 
     def summarise(self, outcomes: Collection[Outcome]) -> tuple[Path, ...]:
-        return update_cohort(self.out, outcomes, self.european_csv)
+        members = [
+            Member(it.name, str(it.path.resolve()), it.error.removeprefix(f"{it.path}: "))
+            for it in outcomes
+        ]
+        return update_cohort(self.out, members, self.european_csv)
 
     def _settings(self, path: Path) -> DetectionSettings:
         saved = load_header(path).settings if kind_of(path) == "project" else None
         return replace(self.settings or saved or DetectionSettings(), **self.changes)
 
     def _analyze(self, task: Task) -> Analysis:
-        earlier, measured = earlier_project(task, self.earlier_file(task)), None
+        earlier = earlier_project(task, self.earlier_file(task))
         if earlier and self.keeps(task, earlier):
             recording = replace(earlier.recording, source=task.slot.source)
             return analyze_recording(recording, earlier.settings, earlier.edits)
-        extraction = self.extraction
-        if earlier and has_geometry(earlier.recording):  # an examination is not to be lost
-            extraction = with_geometry(extraction)
-        if self.force:
-            reuse.release(task.slot.source)
-        elif earlier and task.slot.source.kind != "table" and not _plugins_changed(task):
-            measured = reuse.reused(earlier, task.slot.source, with_eyes(extraction))
-        analysis = analyze(
-            measured or task.path,
-            self._settings(task.path),
-            extraction=None if measured else extraction,
-            left=self.left,
-            right=self.right,
-            workers=self.workers,
-            progress=task.progress,
-            control=task.control,
-        )
+        settings, left, right = self._settings(task.path), self.left, self.right
+        if kind_of(task.path) in FILMED:
+            analysis = analyze(self._measure(task, earlier), settings, left=left, right=right)
+        else:
+            analysis = analyze(
+                task.path, settings, extraction=self.extraction, left=left, right=right
+            )
         if not earlier or not earlier.edits:
             return analysis
         edits = carry_edits(earlier.edits, earlier.recording, analysis.recording)
         return analyze_recording(analysis.recording, analysis.settings, edits, analysis.detection)
+
+    def _measure(self, task: Task, earlier: Project | None) -> Recording:
+        from palpebra.workflow.measuring.reuse import reused
+
+        settings = with_eyes(self.extraction)
+        if earlier and has_geometry(earlier.recording):  # an examination is not to be lost
+            settings = with_geometry(settings)
+        is_reusable = not self.force and not _plugins_changed(task)
+        if earlier and is_reusable and (kept := reused(earlier, task.slot.source, settings)):
+            return kept
+        how = self.workers, task.progress, task.control
+        return measure_eyes(task.path, settings, self.left, self.right, *how)
 
     def _picture(self, analysis: Analysis) -> np.ndarray | None:
         if not self.face_picture or analysis.recording.video is None:
@@ -126,5 +133,5 @@ def earlier_project(task: Task, path: Path | None = None) -> Project | None:
 
 
 def _plugins_changed(task: Task) -> bool:
-    run = task.slot.last_run(export.COMMAND)
+    run = task.slot.last_run(ANALYZE)
     return run is not None and run.plugins != registry.versions()

@@ -10,6 +10,7 @@ from palpebra import __version__
 from palpebra.model.errors import PalpebraError
 from palpebra.model.progress import Control
 from palpebra.workflow.jobs.job import Job, Outcome, Task
+from palpebra.workflow.results.publishing import clear_abandoned
 
 _CONNECT_S = 10
 _WAIT_FOR_WORKERS_S = 60
@@ -36,7 +37,10 @@ def run_on_cluster(
             except queue.Empty:
                 _require_workers(client, scheduler)
             else:
-                yield _outcome(future, futures.pop(future))
+                task = futures.pop(future)
+                # A dying worker can still hold its lock when the next one starts on its input.
+                clear_abandoned(task.slot)
+                yield _outcome(future, task)
 
 
 def _connect(scheduler: str) -> Any:

@@ -7,16 +7,17 @@ from functools import partial
 from palpebra.model.errors import FileError
 from palpebra.storage.csv_out import write_features
 from palpebra.storage.formats import FEATURES_SUFFIX
-from palpebra.storage.run_record import Run
+from palpebra.storage.run_record import EXTRACT, Run
 from palpebra.workflow.inputs import kind_of
 from palpebra.workflow.jobs.job import Job, Task
+from palpebra.workflow.measuring.checkpoint import discard_checkpoints
 from palpebra.workflow.measuring.extraction import extract
 from palpebra.workflow.results.publishing import Exported, publish
 
 
 @dataclass(frozen=True)
 class ExtractJob(Job):
-    command = "extract"
+    command = EXTRACT
     reads_tables = False
 
     def suffixes(self) -> Collection[str]:
@@ -35,7 +36,10 @@ class ExtractJob(Job):
             workers=self.workers,
             progress=task.progress,
             control=task.control,
+            keep_checkpoint=True,
         )
         writers = {FEATURES_SUFFIX: partial(write_features, recording, european=self.european_csv)}
         run = replace(Run.of(recording), request=request)
-        return publish(task.slot, self.command, writers, run, control=task.control)
+        exported = publish(task.slot, self.command, writers, run, control=task.control)
+        discard_checkpoints(task.slot.source)
+        return exported

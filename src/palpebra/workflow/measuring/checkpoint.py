@@ -59,9 +59,13 @@ class Checkpoint:
         self, source: Source, settings: ExtractionSettings, columns: Sequence[str]
     ) -> None:
         job = repr((__version__, source.fingerprint, settings, list(columns)))
-        self._folder = user_folder("unfinished") / hashlib.sha256(job.encode()).hexdigest()[:24]
+        key = hashlib.sha256(job.encode()).hexdigest()[:24]
+        self._folder = user_folder("unfinished") / f"{source.fingerprint}-{key}"
         self._saved_rows = 0
         self._saved_at = time.monotonic()
+
+    def exists(self) -> bool:
+        return self._folder.exists()
 
     def load(self, expected_rows: int | None) -> Measured:
         measured = Measured(expected_rows)
@@ -92,6 +96,13 @@ class Checkpoint:
         """Removes this checkpoint, and those that nobody came back for."""
         shutil.rmtree(self._folder, ignore_errors=True)
         sweep_unfinished()
+
+
+def discard_checkpoints(source: Source) -> None:
+    """Removes every checkpoint of this recording, once its results are safe."""
+    for folder in user_folder("unfinished").glob(f"{source.fingerprint}-*"):
+        shutil.rmtree(folder, ignore_errors=True)
+    sweep_unfinished()
 
 
 def _pack(measured: Measured, first_row: int) -> dict[str, np.ndarray]:

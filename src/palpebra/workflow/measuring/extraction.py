@@ -13,6 +13,7 @@ from palpebra.model.recording import Columns, Recording, Source
 from palpebra.model.settings import ExtractionSettings
 from palpebra.model.sides import SIDES, Side, sided
 from palpebra.plugins import registry
+from palpebra.plugins.containment import tells_of_failure
 from palpebra.storage.fingerprint import fingerprint
 from palpebra.tracking.extractor import Extractor
 from palpebra.tracking.table import CROP_COLUMNS, with_gaps
@@ -31,8 +32,13 @@ def extract(
     workers: int | None = None,
     progress: OnProgress | None = None,
     control: Control | None = None,
+    keep_checkpoint: bool = False,
 ) -> Recording:
-    """Measures every frame. A run that was killed or cancelled goes on near where it stopped."""
+    """Measures every frame. A run that was killed or cancelled goes on near where it stopped.
+
+    With `keep_checkpoint` so does a finished one, until the caller has its results safe and calls
+    `discard_checkpoints`.
+    """
     path, settings = Path(path), settings or ExtractionSettings()
     measures, plugin_failures = chosen_measures(settings)
     span = settings.start_s, settings.end_s
@@ -42,7 +48,7 @@ def extract(
             if measure.prepare:
                 measure.prepare()
         source = Source(path.absolute(), video.kind, fingerprint(path))
-        checkpoint = Checkpoint(source, settings, [n for each in measures for n in each.columns])
+        checkpoint = checkpoint_of(source, settings)
         pace = Pace(video, settings, progress, control)
         measured = checkpoint.load(pace.total)
         if measured.rows:
@@ -72,8 +78,14 @@ def extract(
             ),
         )
     recording = finished(recording, measures)
-    checkpoint.discard()
+    if not keep_checkpoint or tells_of_failure(recording.warnings):
+        checkpoint.discard()
     return recording
+
+
+def checkpoint_of(source: Source, settings: ExtractionSettings) -> Checkpoint:
+    measures, _ = chosen_measures(settings)
+    return Checkpoint(source, settings, [name for each in measures for name in each.columns])
 
 
 def finished(recording: Recording, measures: Sequence[Measure]) -> Recording:

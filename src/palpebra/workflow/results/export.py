@@ -14,13 +14,13 @@ from palpebra.plugins import registry
 from palpebra.storage.formats import FEATURES_SUFFIX, PROJECT_SUFFIX
 from palpebra.storage.project import load_project
 from palpebra.storage.provenance import setup_of
-from palpebra.storage.run_record import Order, Run
+from palpebra.storage.run_record import ANALYZE, EXTRACT, Order, Run
 from palpebra.workflow.adjustments import carry_edits
 from palpebra.workflow.inputs import stem_of
+from palpebra.workflow.results.cohort import Member, update_cohort
 from palpebra.workflow.results.naming import Slot, choose_slots
 from palpebra.workflow.results.publishing import Exported, publish
 
-COMMAND = "analyze"
 _KEPT = "The sides, rate and settings saved in its .palpebra file were kept (--force drops them)."
 
 
@@ -76,9 +76,16 @@ def export(
     """Writes all the results into the folder, or none of them.
 
     They take `name`, or the input's, qualified if another recording or a file of the user's has it.
+    A cohort table in the folder takes the new figures too.
     """
     slot = _slot(analysis, Path(folder), name)
-    return export_to(slot, analysis, exporters, options or ExportOptions(), control=control)
+    done = export_to(slot, analysis, exporters, options or ExportOptions(), control=control)
+    try:
+        cohort = update_cohort(slot.folder, [Member(done.name, str(slot.source.path.resolve()))])
+    except FileError as error:
+        warning = f"The cohort table still has the earlier figures, so export again. {error}."
+        return replace(done, warnings=(*done.warnings, warning))
+    return replace(done, paths=(*done.paths, *cohort))
 
 
 def export_to(
@@ -92,7 +99,7 @@ def export_to(
 ) -> Exported:
     applicable, failures = applicable_exporters(analysis, exporters_for(slot, exporters))
     return write_results(
-        slot, COMMAND, analysis, applicable, options, failures, request, control, order
+        slot, ANALYZE, analysis, applicable, options, failures, request, control, order
     )
 
 
@@ -113,7 +120,7 @@ def write_results(
         warnings=tuple(dict.fromkeys((*analysis.warnings, *warnings))),
         request=request,
         order=order,
-        statistics=analysis.statistics if command == COMMAND else (),
+        statistics=analysis.statistics if command == ANALYZE else (),
     )
     writers = {it.suffix: partial(_write, it, analysis, options) for it in exporters}
     reason = _loss_of_review(slot, analysis, order) if PROJECT_SUFFIX in writers else ""
@@ -127,7 +134,7 @@ def write_results(
 
 def exporters_for(slot: Slot, names: Collection[str] | None) -> list[Exporter]:
     """The chosen ones, and any whose earlier file would otherwise go out of date."""
-    earlier = (slot.last_run(COMMAND) or Run()).files
+    earlier = (slot.last_run(ANALYZE) or Run()).files
     chosen = {exporter.name for exporter in chosen_exporters(names)}
     return [
         exporter
@@ -165,7 +172,7 @@ def _write(exporter: Exporter, analysis: Analysis, options: ExportOptions, path:
 
 def _loss_of_features(slot: Slot, recording: Recording) -> str:
     """No project holds what `extract` measured, so its table may be the only copy."""
-    extracted, new = slot.last_run("extract"), recording.extraction
+    extracted, new = slot.last_run(EXTRACT), recording.extraction
     if not (extracted and new and slot.path(FEATURES_SUFFIX).exists()):
         return ""
     old = extracted.settings["extraction"]

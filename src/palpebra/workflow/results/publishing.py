@@ -15,7 +15,7 @@ from palpebra.model.errors import FileError, PluginError
 from palpebra.model.progress import Control
 from palpebra.plugins import registry
 from palpebra.plugins.containment import tells_of_failure
-from palpebra.storage.atomic import prepare_folder, replacing
+from palpebra.storage.atomic import prepare_folder, put_in_place, replacing
 from palpebra.storage.fingerprint import fingerprint
 from palpebra.storage.formats import PROJECT_SUFFIX
 from palpebra.storage.run_record import PROVENANCE_SUFFIX, Provenance, Run
@@ -80,19 +80,27 @@ def publish(
     return Exported(slot.name, tuple(map(slot.path, run.files)), warnings, run)
 
 
+def clear_abandoned(slot: Slot) -> None:
+    """Removes the half-written results that a killed process left for this input."""
+    for workshop in slot.folder.glob(f"{_workshop_prefix(slot)}*"):
+        with suppress(OSError):  # it is still in use
+            with (workshop / _IN_USE).open("ab") as sign:
+                _lock(sign)
+            (workshop / _IN_USE).unlink()
+            shutil.rmtree(workshop)
+
+
+def _workshop_prefix(slot: Slot) -> str:
+    key = hashlib.sha256(os.fsencode(slot.source.path) + os.fsencode(slot.name)).hexdigest()
+    return f".unfinished-{key[:12]}-"
+
+
 @contextmanager
 def _workshop(slot: Slot) -> Iterator[Path]:
-    """A hidden folder beside the results. The input's next run clears what a killed one left."""
-    key = hashlib.sha256(os.fsencode(slot.source.path) + os.fsencode(slot.name)).hexdigest()
-    prefix = f".unfinished-{key[:12]}-"
+    """A hidden folder beside the results, which is locked while it is in use."""
     prepare_folder(slot.folder)
-    for other in slot.folder.glob(f"{prefix}*"):
-        with suppress(OSError):  # it is still in use
-            with (other / _IN_USE).open("ab") as sign:
-                _lock(sign)
-            (other / _IN_USE).unlink()
-            shutil.rmtree(other)
-    workshop = slot.folder / (prefix + os.urandom(4).hex())
+    clear_abandoned(slot)
+    workshop = slot.folder / (_workshop_prefix(slot) + os.urandom(4).hex())
     try:
         prepare_folder(workshop)
         with (workshop / _IN_USE).open("ab") as sign:
@@ -163,8 +171,7 @@ def _swap(slot: Slot, staged: Mapping[str, Path], retired: Iterable[str], backup
             _duplicate(path, backup / path.name)
         for suffix, source in staged.items():
             touched.append(slot.path(suffix))
-            with replacing(slot.path(suffix)) as scratch:
-                source.replace(scratch)
+            put_in_place(source, slot.path(suffix))
     except BaseException:
         for path in touched:
             with suppress(OSError):
