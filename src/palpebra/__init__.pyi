@@ -29,8 +29,6 @@ from .model.settings import Box as Box
 from .model.settings import ExtractionSettings as ExtractionSettings
 from .plugins.hookspecs import Panel as Panel
 from .plugins.hookspecs import hookimpl as hookimpl
-from .report.comparison import compare as compare
-from .report.comparison import write_comparison as write_comparison
 from .storage.csv_out import write_features as write_features
 from .storage.project import save_project as save_project
 from .storage.settings_file import read_settings as read_settings
@@ -51,5 +49,7 @@ from .workflow.results.export import export as export
 from .workflow.unit_fitting import fit_units as fit_units
 from .workflow.viewing.portrait import face_picture as face_picture
 from .workflow.viewing.render import render as render
+from .workflow.visits import compare as compare
+from .workflow.visits import write_comparison as write_comparison
 
 __version__: str

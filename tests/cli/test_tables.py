@@ -8,6 +8,7 @@ import pytest
 
 import palpebra
 from palpebra.workflow.inputs import find_inputs
+from tests.analysis.series import Dip, recording
 from tests.workflow.helpers import WITHOUT_SLOW_RESULTS, blinks, rows, write_table
 
 
@@ -22,6 +23,22 @@ def test_it_says_what_it_found_and_where(analyze, tmp_path):
     assert (result.status, result.err) == (0, "")
     assert "left eye 3 complete, 0 partial blinks; right eye 1 complete" in result.out
     assert str(tmp_path / "visit_blinks.csv") in result.out
+
+
+def test_closures_are_named_apart_from_blinks(command, tmp_path):
+    table = recording([Dip(3), Dip(12, held_s=1)]).to_frame()
+    table.rename(columns={"l": "EAR_l", "r": "EAR_r"}).to_csv(tmp_path / "a.csv", index=False)
+    result = command("analyze", tmp_path / "a.csv", "--out", tmp_path, WITHOUT_SLOW_RESULTS)
+    assert "left eye 1 complete, 0 partial blinks, 1 closure;" in result.out
+
+
+def test_a_thinned_tables_rate_is_the_videos_in_its_saved_analysis_too(command, tmp_path):
+    pd.read_csv(write_table(tmp_path / "a.csv", fps=240, times=False))[::4].to_csv(
+        tmp_path / "a.csv", index=False
+    )
+    for name in ("a.csv", "a.palpebra"):
+        command("analyze", tmp_path / name, "--fps=240", "--out", tmp_path, WITHOUT_SLOW_RESULTS)
+        assert [at for at, _ in blinks(tmp_path / "a_blinks.csv")] == [2, 5, 8]
 
 
 def test_every_setting_has_an_option(command):
@@ -91,6 +108,9 @@ def test_two_visits_side_by_side(command, analyze, tmp_path):
 
     assert result.status == 0 and "+2" in result.out
     assert "later" in pypdf.PdfReader(tmp_path / "both.pdf").pages[0].extract_text()
+
+    assert palpebra.compare(*visits).set_index("statistic")["change"]["Blink_Total_right"] == 2
+    assert command("compare", visits[0], tmp_path / "later.csv").status == 1
 
     command("compare", *visits, "--out", tmp_path / "both.csv")
     (tmp_path / "visit_codes.csv").write_text("frame,AU12\n0,1\n")

@@ -14,9 +14,10 @@ from palpebra import __version__
 from palpebra.model.detection_settings import DetectionSettings
 from palpebra.model.errors import SettingError
 from palpebra.model.recording import Source
-from palpebra.report.comparison import compare, comparison_warnings, write_comparison
+from palpebra.report.comparison import comparison_warnings
 from palpebra.report.plots.figures import draw_shapes, draw_summary
 from palpebra.workflow.analysis import analyze_recording
+from palpebra.workflow.visits import compare, write_comparison
 from tests.analysis.series import OPEN, SHUT, blinks_at, recording
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")

@@ -58,12 +58,12 @@ def test_without_blinks_there_are_headers_and_an_unseen_eye_stays_empty(export, 
     assert summary["value"]["Blink_Total_right"] == 0
     assert pd.isna(summary["value"]["Blink_Total_left"])
     assert summary["note"]["Blink_Total_left"] == "The left eye was not seen."
-    left = pd.read_excel(export(blinkless, "workbook"), index_col=0)
+    left = pd.read_excel(export(blinkless, "workbook"), engine="openpyxl", index_col=0)
     assert (list(left), len(left)) == (["apex_frame", *JEFAPATO_COLUMNS], 0)
 
 
 def test_a_script_for_jefapatos_workbook_reads_ours(export, visit):
-    with pd.ExcelFile(export(visit, "workbook")) as book:
+    with pd.ExcelFile(export(visit, "workbook"), engine="openpyxl") as book:
         assert book.sheet_names[:4] == JEFAPATO_SHEETS
         right = pd.read_excel(book, "blinking right eye", index_col=0)
         matched = pd.read_excel(book, "Matched", header=[0, 1], index_col=0)
@@ -81,8 +81,8 @@ def test_a_script_for_jefapatos_workbook_reads_ours(export, visit):
 def test_the_first_blink_is_written_as_jefapato_wrote_it(export, shared_data):
     table = read_table(shared_data / "jefapato/ear-240fps.csv", fps=240)
     settings = DetectionSettings(preset="jefapato", smoothing=False, min_width_frames=10)
-    ours = pd.read_excel(export(analyze_recording(table, settings), "workbook"))
-    theirs = pd.read_excel(shared_data / "jefapato/export.xlsx")
+    ours = pd.read_excel(export(analyze_recording(table, settings), "workbook"), engine="openpyxl")
+    theirs = pd.read_excel(shared_data / "jefapato/export.xlsx", engine="openpyxl")
     pd.testing.assert_frame_equal(ours.drop(columns="blink_type")[:1], theirs[:1])
 
 
@@ -131,7 +131,10 @@ def test_the_cohort_has_a_row_for_every_recording(tmp_path, visit, blinkless):
     ]
     write_cohort_csv(rows, tmp_path / "cohort.csv")
     write_cohort_workbook(rows, tmp_path / "cohort.xlsx")
-    text, book = pd.read_csv(tmp_path / "cohort.csv"), pd.read_excel(tmp_path / "cohort.xlsx")
+    text, book = (
+        pd.read_csv(tmp_path / "cohort.csv"),
+        pd.read_excel(tmp_path / "cohort.xlsx", engine="openpyxl"),
+    )
     assert text["recording"].tolist() == ["'=broken", "short", "007"]
     assert book["recording"].tolist() == ["=broken", "short", "007"]
     for table in (text, book):

@@ -67,6 +67,11 @@ def _headline(outcome: "Outcome", progress: Progress | None) -> Iterator[str]:
         yield f"{progress.frames_done:,} frames at {progress.frames_per_s:.0f} frames/s"
     values = {statistic.name: statistic.value for statistic in outcome.statistics}
     for side in SIDES if values else ():
-        complete, partial = (values.get(f"{k}_Blink_Total_{side}") for k in ("Complete", "Partial"))
+        complete, partial, closures = (
+            values.get(f"{kind}_Total_{side}")
+            for kind in ("Complete_Blink", "Partial_Blink", "Long_Closure")
+        )
         found = "not seen" if complete is None else f"{complete} complete, {partial} partial blinks"
+        if closures:
+            found += f", {closures} closure{'' if closures == 1 else 's'}"
         yield f"{side} eye {found}"

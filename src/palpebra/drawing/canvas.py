@@ -13,7 +13,7 @@ import numpy as np
 from palpebra.drawing.style import Colour
 
 
-class View(NamedTuple):
+class Projection(NamedTuple):
     """Where the face's origin lies in a picture, its pixels a millimetre, and its roll."""
 
     x: float
@@ -52,15 +52,17 @@ class Layer(NamedTuple):
 class Canvas:
     """The pixels of a picture that cover a box of the face, clear at first."""
 
-    def __init__(self, view: View, xs: tuple[float, float], ys: tuple[float, float]) -> None:
-        corners = np.array([(x, y, 1) for x in xs for y in ys]) @ view.to_picture.T
+    def __init__(
+        self, projection: Projection, xs: tuple[float, float], ys: tuple[float, float]
+    ) -> None:
+        corners = np.array([(x, y, 1) for x in xs for y in ys]) @ projection.to_picture.T
         self._left, self._top = np.floor(corners.min(axis=0)).astype(int).tolist()
         right, bottom = np.ceil(corners.max(axis=0)).astype(int).tolist()
         columns = np.arange(self._left, right + 1, dtype=np.float32)
         rows = np.arange(self._top, bottom + 1, dtype=np.float32)[:, None]
-        (a, b, x), (c, d, y) = cv2.invertAffineTransform(view.to_picture).tolist()
+        (a, b, x), (c, d, y) = cv2.invertAffineTransform(projection.to_picture).tolist()
         self.x, self.y = a * columns + b * rows + x, c * columns + d * rows + y
-        self._pixel = 1 / view.px_per_mm
+        self._pixel = 1 / projection.px_per_mm
         self._planes = np.zeros((4, *self.x.shape), np.float32)
 
     def ellipse(self, x: float, y: float, half_width: float, half_height: float) -> np.ndarray:

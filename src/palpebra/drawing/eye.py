@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from palpebra.drawing.canvas import Canvas, Layer, View
+from palpebra.drawing.canvas import Canvas, Layer, Projection
 from palpebra.drawing.expression import Lids
 from palpebra.drawing.style import Style
 from palpebra.model.mesh import IRIS_DIAMETER_MM
@@ -16,10 +16,14 @@ _LASHES = (34, 26, 24)
 
 
 @lru_cache(maxsize=256)
-def eye(style: Style, view: View, sign: int, lids: Lids, gaze: tuple[float, float]) -> Layer:
+def eye(
+    style: Style, projection: Projection, sign: int, lids: Lids, gaze: tuple[float, float]
+) -> Layer:
     """The eye on the side where x has this `sign`."""
     centre, half = sign * style.pupil_distance / 2, style.eye_width / 2
-    canvas = Canvas(view, (centre - half - 3, centre + half + 3), (min(-lids.mrd1, -5) - 6, 11))
+    canvas = Canvas(
+        projection, (centre - half - 3, centre + half + 3), (min(-lids.mrd1, -5) - 6, 11)
+    )
     along = (canvas.x - centre) / half
     arch = np.maximum(1 - along**2, 0)
 
@@ -56,9 +60,9 @@ def _iris(canvas: Canvas, style: Style, x: float, y: float, opening: np.ndarray)
 
 
 @lru_cache(maxsize=64)
-def brow(style: Style, view: View, sign: int, lift: float) -> Layer:
+def brow(style: Style, projection: Projection, sign: int, lift: float) -> Layer:
     centre, y = sign * (style.pupil_distance / 2 + 2), -19 - lift
-    canvas = Canvas(view, (centre - 24, centre + 24), (y - 6, y + 10))
+    canvas = Canvas(projection, (centre - 24, centre + 24), (y - 6, y + 10))
     outwards = sign * (canvas.x - centre) / 22
     middle = y + 3.5 * (outwards - 0.15) ** 2 + 2 * np.maximum(outwards, 0) ** 3
     half = (2.4 - 0.8 * outwards) * np.sqrt(np.maximum(1 - outwards**4, 0))

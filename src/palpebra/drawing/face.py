@@ -6,7 +6,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from palpebra.drawing.canvas import View
+from palpebra.drawing.canvas import Projection
 from palpebra.drawing.expression import Expression, Placement
 from palpebra.drawing.eye import brow, eye
 from palpebra.drawing.head import glasses, head
@@ -32,21 +32,21 @@ def draw_face(
 ) -> np.ndarray:
     """A new RGB picture of `size` (width, height), or a copy of `onto` with one more person."""
     if onto is None:
-        view = _view(expression.placement, size)
-        picture = _head_on_background(style, view, size, expression.mouth_open).copy()
+        projection = _projection(expression.placement, size)
+        picture = _head_on_background(style, projection, size, expression.mouth_open).copy()
     else:
         size, picture = (onto.shape[1], onto.shape[0]), onto.copy()
-        view = _view(expression.placement, size)
-        head(style, view, size, expression.mouth_open).lay_on(picture)
+        projection = _projection(expression.placement, size)
+        head(style, projection, size, expression.mouth_open).lay_on(picture)
     pulls = []
     for side in SIDES:
         half = expression.half(side)
-        eye(style, view, _SIGN[side], half.lids(style), expression.gaze).lay_on(picture)
-        brow(style, view, _SIGN[side], half.brow_lift).lay_on(picture)
+        eye(style, projection, _SIGN[side], half.lids(style), expression.gaze).lay_on(picture)
+        brow(style, projection, _SIGN[side], half.brow_lift).lay_on(picture)
         pulls.append(Pull(half.corner_out - expression.pucker, half.corner_up, half.lip_raise))
-    mouth(style, view, *pulls, expression.mouth_open).lay_on(picture)
+    mouth(style, projection, *pulls, expression.mouth_open).lay_on(picture)
     if style.glasses:
-        glasses(style, view).lay_on(picture)
+        glasses(style, projection).lay_on(picture)
     return picture
 
 
@@ -59,7 +59,7 @@ def pupil_position(
     """Where `draw_face` puts the centre of a pupil, in pixels."""
     leftwards, up = expression.gaze
     x = _SIGN[side] * style.pupil_distance / 2 + leftwards
-    return _view(expression.placement, size).to_picture @ (x, -up, 1)
+    return _projection(expression.placement, size).to_picture @ (x, -up, 1)
 
 
 def with_noise(picture: np.ndarray, deviation: float, seed: int = 0) -> np.ndarray:
@@ -77,17 +77,19 @@ def _noise(length: int, deviation: float) -> np.ndarray:
     return np.rint(deviation * normal).astype(np.int16)
 
 
-def _view(placement: Placement, size: Size) -> View:
+def _projection(placement: Placement, size: Size) -> Projection:
     px_per_mm, radians = placement.px_per_mm(size), math.radians(placement.roll)
     x = placement.x * size[0] - 0.5 + _MIDDLE_MM * px_per_mm * math.sin(radians)
     y = placement.y * size[1] - 0.5 - _MIDDLE_MM * px_per_mm * math.cos(radians)
-    return View(x, y, px_per_mm, radians)
+    return Projection(x, y, px_per_mm, radians)
 
 
 @lru_cache(maxsize=4)
-def _head_on_background(style: Style, view: View, size: Size, jaw_drop: float) -> np.ndarray:
+def _head_on_background(
+    style: Style, projection: Projection, size: Size, jaw_drop: float
+) -> np.ndarray:
     light = np.linspace(1.04, 0.88, size[1])[:, None, None]
     column = np.clip(light * style.background, 0, 255).astype(np.uint8)
     picture = cv2.resize(column, size, interpolation=cv2.INTER_NEAREST)
-    head(style, view, size, jaw_drop).lay_on(picture)
+    head(style, projection, size, jaw_drop).lay_on(picture)
     return picture

@@ -6,21 +6,21 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from palpebra.drawing.canvas import Canvas, Layer, View
+from palpebra.drawing.canvas import Canvas, Layer, Projection
 from palpebra.drawing.style import Style
 
 _FINEST_PX_PER_MM = 2
 """The head is soft enough to be drawn once at this scale, and enlarged."""
 
 
-def head(style: Style, view: View, size: tuple[int, int], jaw_drop: float) -> Layer:
-    px_per_mm = min(math.ceil(2 * view.px_per_mm) / 2, _FINEST_PX_PER_MM)
+def head(style: Style, projection: Projection, size: tuple[int, int], jaw_drop: float) -> Layer:
+    px_per_mm = min(math.ceil(2 * projection.px_per_mm) / 2, _FINEST_PX_PER_MM)
     upright = _upright_head(style, px_per_mm)
     y = (np.arange(len(upright.rgb)) + upright.top) / px_per_mm
     dropping = np.interp(y, (style.nose_y + 5, style.face_length + 5, 280), (0, 1, 0))
     rows = np.rint((y - jaw_drop * dropping) * px_per_mm).astype(int) - upright.top
     to_mm = np.array([[1, 0, upright.left], [0, 1, upright.top], [0, 0, px_per_mm]]) / px_per_mm
-    to_picture = view.to_picture @ to_mm
+    to_picture = projection.to_picture @ to_mm
     rgb = cv2.warpAffine(upright.rgb[rows], to_picture, size)
     clear = cv2.warpAffine(upright.clear[rows], to_picture, size, borderValue=(255, 255, 255))
     return Layer(0, 0, rgb, clear)
@@ -28,12 +28,12 @@ def head(style: Style, view: View, size: tuple[int, int], jaw_drop: float) -> La
 
 @lru_cache(maxsize=16)
 def _upright_head(style: Style, px_per_mm: float) -> Layer:
-    canvas = Canvas(View(0, 0, px_per_mm), (-175, 175), (-125, 290))
+    canvas = Canvas(Projection(0, 0, px_per_mm), (-175, 175), (-125, 290))
     _behind_the_face(canvas, style)
     _skin(canvas, style)
     _fringe(canvas, style)
     layer = canvas.layer()
-    nose = Canvas(View(-layer.left, -layer.top, px_per_mm), (-35, 35), (-15, 65))
+    nose = Canvas(Projection(-layer.left, -layer.top, px_per_mm), (-35, 35), (-15, 65))
     _nose(nose, style)
     nose.layer().lay_on(layer.rgb)
     return layer
@@ -98,9 +98,9 @@ def _nose(canvas: Canvas, style: Style) -> None:
 
 
 @lru_cache(maxsize=4)
-def glasses(style: Style, view: View) -> Layer:
+def glasses(style: Style, projection: Projection) -> Layer:
     half, eye_x = style.face_width / 2, style.pupil_distance / 2
-    canvas = Canvas(view, (-half - 2, half + 2), (-20, 24))
+    canvas = Canvas(projection, (-half - 2, half + 2), (-20, 24))
     lenses = np.minimum(*(canvas.ellipse(x, 2, 25, 17) for x in (-eye_x - 1, eye_x + 1)))
     canvas.paint((225, 235, 245), 0.1 * canvas.inside(lenses))
     bar = np.maximum.reduce([abs(canvas.y + 4) - 1.1, -lenses, abs(canvas.x) - half])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from palpebra.drawing.canvas import Canvas, Layer, View
+from palpebra.drawing.canvas import Canvas, Layer, Projection
 from palpebra.drawing.style import Style
 
 
@@ -18,10 +18,10 @@ class Pull(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def mouth(style: Style, view: View, left: Pull, right: Pull, opening: float) -> Layer:
+def mouth(style: Style, projection: Projection, left: Pull, right: Pull, opening: float) -> Layer:
     rest, y = style.mouth_width / 2, style.mouth_y
     xs = (-rest - right.out - 9, rest + left.out + 9)
-    canvas = Canvas(view, xs, (y - 26, y + opening + 22))
+    canvas = Canvas(projection, xs, (y - 26, y + opening + 22))
     on_left = canvas.x > 0
     out, up = (
         np.where(on_left, *pair).astype(np.float32)

@@ -9,12 +9,11 @@ import pandas as pd
 
 from palpebra.analysis.shapes import blink_shapes
 from palpebra.model.analysis import Analysis, Statistic
-from palpebra.model.errors import SettingError
 from palpebra.model.sides import SIDE_COLOURS, SIDES
 from palpebra.report import facts
 from palpebra.report.headlines import BETWEEN_EYES, EACH_EYE, QUALITY, Headline, headlines, shown
 from palpebra.report.layout.canvas import MUTED, Region, legend, palette, say
-from palpebra.report.layout.document import Column, Document, Table
+from palpebra.report.layout.document import Document, PrintedColumn, PrintedTable
 from palpebra.report.pdf import explain_blanks
 from palpebra.report.plots.figures import side_by_side
 from palpebra.storage.csv_out import write_csv
@@ -29,7 +28,7 @@ _ALIKE = 1.25
 _NARROW_INCHES = 6.5
 
 
-def compare(first: Analysis, second: Analysis) -> pd.DataFrame:
+def figures(first: Analysis, second: Analysis) -> pd.DataFrame:
     """The headline figures of both. `change` is the second less the first."""
     rows = list(_rows(first, second))
     table = pd.DataFrame(rows, columns=["statistic", "label", "first", "second", "change", "unit"])
@@ -69,26 +68,14 @@ def comparison_warnings(first: Analysis, second: Analysis) -> list[str]:
     ]
 
 
-def write_comparison(
-    first: Analysis, second: Analysis, path: Path | str, european: bool = False
-) -> None:
-    """Writes a report or a table, by the suffix of `path`."""
-    if comparison_format(path) == ".pdf":
-        _report(first, second).save_pdf(path)
-    else:
-        notes: dict[str, object] = {}
-        for visit, analysis in (("first", first), ("second", second)):
-            notes[f"{visit}_source"] = facts.name_of(analysis.recording)
-            notes[f"{visit}_mirrored"] = analysis.recording.mirrored
-            notes[f"{visit}_made_with"] = made_with(analysis.recording, analysis.settings)
-        notes["warnings"] = " ".join(comparison_warnings(first, second))
-        write_csv(compare(first, second).assign(**notes), path, european)
-
-
-def comparison_format(path: Path | str) -> str:
-    if (suffix := Path(path).suffix.lower()) not in (".pdf", ".csv"):
-        raise SettingError(f"a comparison is written as .pdf or .csv, not as {Path(path).name}")
-    return suffix
+def write_table(first: Analysis, second: Analysis, path: Path, european: bool) -> None:
+    notes: dict[str, object] = {}
+    for visit, analysis in (("first", first), ("second", second)):
+        notes[f"{visit}_source"] = facts.name_of(analysis.recording)
+        notes[f"{visit}_mirrored"] = analysis.recording.mirrored
+        notes[f"{visit}_made_with"] = made_with(analysis.recording, analysis.settings)
+    notes["warnings"] = " ".join(comparison_warnings(first, second))
+    write_csv(figures(first, second).assign(**notes), path, european)
 
 
 def _rows(first: Analysis, second: Analysis) -> Iterator[tuple[Any, ...]]:
@@ -115,7 +102,7 @@ def _unit(old: Headline, new: Headline) -> str:
     return ", ".join(dict.fromkeys((old.unit, new.unit)))
 
 
-def _report(first: Analysis, second: Analysis) -> Document:
+def write_report(first: Analysis, second: Analysis, path: Path) -> None:
     document = Document(f"{SOFTWARE} · {date.today()}")
     document.title("Comparison of two visits")
     visits = dict(zip(_VISITS, (first, second), strict=True))
@@ -141,24 +128,32 @@ def _report(first: Analysis, second: Analysis) -> Document:
     for visit, analysis in visits.items():
         method = f"{facts.corrections(analysis)} {made_with(analysis.recording, analysis.settings)}"
         document.paragraph(f"{visit}. {method}", MUTED, small=True)
-    return document
+    document.save_pdf(path)
 
 
-def _table(title: str, first: Analysis, second: Analysis, labels: Mapping[str, str]) -> Table:
+def _table(
+    title: str, first: Analysis, second: Analysis, labels: Mapping[str, str]
+) -> PrintedTable:
     rows = []
     for old, new in _line_pairs(first, second, labels):
         row = [old.label]
         for before, after in zip(old.statistics, new.statistics, strict=True):
-            row += [shown(before.value), shown(after.value), shown(_change(before, after), True)]
+            row += [
+                shown(before.value),
+                shown(after.value),
+                shown(_change(before, after), signed=True),
+            ]
         rows.append([*row, _unit(old, new)])
-    columns = [Column(name, 0.74) for name in (*_VISITS, "Change")]
+    columns = [PrintedColumn(name, 0.74) for name in (*_VISITS, "Change")]
     if len(old.statistics) > 1:
         columns = [
-            Column(name, 0.74, colour=SIDE_COLOURS[side])
+            PrintedColumn(name, 0.74, colour=SIDE_COLOURS[side])
             for side in SIDES
             for name in (f"{side.title()} 1", f"{side.title()} 2", "Change")
         ]
-    return Table([Column(title, 2.0, "left"), *columns, Column("", 0.53, "left")], rows)
+    return PrintedTable(
+        [PrintedColumn(title, 2.0, "left"), *columns, PrintedColumn("", 0.53, "left")], rows
+    )
 
 
 def draw_mean_shapes(

@@ -13,9 +13,9 @@ from palpebra.model.edits import POSE_NAMES, POSES, Pose
 from palpebra.model.exporter import Exporter, ExportOptions
 from palpebra.model.sides import SIDE_COLOURS, SIDES
 from palpebra.report import facts
-from palpebra.report.headlines import NOT_MEASURED
+from palpebra.report.headlines import shown
 from palpebra.report.layout.canvas import MUTED
-from palpebra.report.layout.document import Column, Document, Table
+from palpebra.report.layout.document import Document, PrintedColumn, PrintedTable
 from palpebra.report.layout.xlsx import Heading, Sheet, write_sheets
 from palpebra.report.plots.synkinesis_plot import draw_synkinesis
 from palpebra.storage import provenance
@@ -48,10 +48,6 @@ def headline_rows(examination: Examination, lines: Headlines) -> Iterator[tuple[
     """Of those that were measured."""
     for title, (pose, measure) in lines.items():
         yield from ((title, row) for row in examination.rows(pose) if row.measure == measure)
-
-
-def figure_text(value: float, decimals: int = 1) -> str:
-    return f"{value:z.{decimals}f}".replace("-", "−").replace("nan", NOT_MEASURED)
 
 
 def _write_csv(analysis: Analysis, path: Path, options: ExportOptions) -> None:
@@ -112,14 +108,19 @@ def section(document: Document, analysis: Analysis) -> None:
         draw_synkinesis(document.page, examination, region)
 
 
-def _table(title: str, examination: Examination, lines: Headlines) -> Table:
-    sides = (Column(side.title(), 0.52, colour=SIDE_COLOURS[side]) for side in SIDES)
+def _table(title: str, examination: Examination, lines: Headlines) -> PrintedTable:
+    sides = (PrintedColumn(side.title(), 0.52, colour=SIDE_COLOURS[side]) for side in SIDES)
     rows = [
-        [name, figure_text(row.left), figure_text(row.right), row.unit, figure_text(row.ratio, 2)]
+        [name, shown(row.left, 1), shown(row.right, 1), row.unit, shown(row.ratio, 2)]
         for name, row in headline_rows(examination, lines)
     ]
-    columns = Column(title, 1.5, "left"), *sides, Column("", 0.33, "left"), Column("L/R", 0.48)
-    return Table(columns, rows)
+    columns = (
+        PrintedColumn(title, 1.5, "left"),
+        *sides,
+        PrintedColumn("", 0.33, "left"),
+        PrintedColumn("L/R", 0.48),
+    )
+    return PrintedTable(columns, rows)
 
 
 def _unconfirmed(examination: Examination) -> str:

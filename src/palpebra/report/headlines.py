@@ -61,13 +61,14 @@ def headlines(analysis: Analysis, labels: Mapping[str, str]) -> Iterator[Headlin
         yield Headline(label, tuple(by_name[name] for name in names))
 
 
-def shown(value: float | str | None, signed: bool = False) -> str:
-    """A value with no more digits than a reader can use."""
+def shown(value: float | str | None, decimals: int | None = None, *, signed: bool = False) -> str:
+    """A value with those decimals, or else with no more digits than a reader can use."""
     if value is None or value != value:
         return NOT_MEASURED
     if isinstance(value, str):
         return value
-    decimals = 0 if isinstance(value, int) or abs(value) >= 100 else 1 if abs(value) >= 10 else 2
-    if round(value, decimals) == 0:
-        return "0"
-    return f"{value:{'+' if signed else ''}.{decimals}f}".replace("-", "−")
+    if decimals is None:
+        is_whole = isinstance(value, int) or abs(value) >= 100 or round(value, 2) == 0
+        decimals = 0 if is_whole else 1 if abs(value) >= 10 else 2
+    sign = "+" if signed and round(value, decimals) else ""
+    return f"{value:{sign}z.{decimals}f}".replace("-", "−")

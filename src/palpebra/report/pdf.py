@@ -18,12 +18,12 @@ from palpebra.report.headlines import (
     shown,
 )
 from palpebra.report.layout.canvas import MUTED
-from palpebra.report.layout.document import Column, Document, Table
+from palpebra.report.layout.document import Document, PrintedColumn, PrintedTable
 from palpebra.report.plots.figures import draw_shapes, draw_summary
 from palpebra.storage.provenance import SOFTWARE
 
-_EYE_COLUMNS = tuple(Column(side.title(), 0.6, colour=SIDE_COLOURS[side]) for side in SIDES)
-_UNIT_COLUMN = Column("", 0.5, "left")
+_EYE_COLUMNS = tuple(PrintedColumn(side.title(), 0.6, colour=SIDE_COLOURS[side]) for side in SIDES)
+_UNIT_COLUMN = PrintedColumn("", 0.5, "left")
 
 
 def write_report(analysis: Analysis, path: Path, options: ExportOptions) -> None:
@@ -47,12 +47,12 @@ def _head(document: Document, analysis: Analysis, options: ExportOptions) -> Non
 def _headline_figures(document: Document, analysis: Analysis) -> None:
     each, between = list(headlines(analysis, EACH_EYE)), list(headlines(analysis, BETWEEN_EYES))
     both_columns = (
-        Column("Between the eyes", 1.95, "left"),
-        Column("", 0.6),
-        Column("", 0.3, "left"),
+        PrintedColumn("Between the eyes", 1.95, "left"),
+        PrintedColumn("", 0.6),
+        PrintedColumn("", 0.3, "left"),
     )
     document.heading("Results")
-    document.tables(_eye_table("Each eye", each), Table(both_columns, _rows(between)))
+    document.tables(_eye_table("Each eye", each), PrintedTable(both_columns, _rows(between)))
     explain_blanks(document, [*each, *between])
 
 
@@ -85,8 +85,10 @@ def _is_repeated(row: facts.SettingRow) -> bool:
     return row.label.endswith(" in frames")
 
 
-def _eye_table(title: str, lines: Iterable[Headline]) -> Table:
-    return Table((Column(title, 2.05, "left"), *_EYE_COLUMNS, _UNIT_COLUMN), _rows(lines))
+def _eye_table(title: str, lines: Iterable[Headline]) -> PrintedTable:
+    return PrintedTable(
+        (PrintedColumn(title, 2.05, "left"), *_EYE_COLUMNS, _UNIT_COLUMN), _rows(lines)
+    )
 
 
 def _rows(lines: Iterable[Headline]) -> list[list[str]]:

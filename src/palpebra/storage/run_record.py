@@ -13,8 +13,10 @@ from palpebra.model.recording import Recording, Source
 from palpebra.storage.provenance import made_with
 
 PROVENANCE_SUFFIX = "_provenance.json"
-ANALYZE, EXTRACT = "analyze", "extract"
-"""Commands by which runs are recorded. An export from the window or the library is the first."""
+
+# Runs are recorded by their command. An export from the window or the library counts as `analyze`.
+ANALYZE = "analyze"
+EXTRACT = "extract"
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Run:
+class RunRecord:
     """The last time that one command wrote results for the recording."""
 
     settings: Mapping[str, Any] = field(default_factory=dict)
@@ -48,7 +50,7 @@ class Run:
     """An export from the window or the library carries the earlier one over."""
 
     @classmethod
-    def of(cls, recording: Recording, detection: DetectionSettings | None = None) -> "Run":
+    def of(cls, recording: Recording, detection: DetectionSettings | None = None) -> "RunRecord":
         settings = {
             "fps": recording.fps,
             "mirrored": recording.mirrored,
@@ -61,14 +63,14 @@ class Run:
 @dataclass(frozen=True)
 class Provenance:
     source: Source
-    runs: Mapping[str, Run] = field(default_factory=dict)
+    runs: Mapping[str, RunRecord] = field(default_factory=dict)
     """By command."""
 
     @property
     def files(self) -> set[str]:
         return {suffix for run in self.runs.values() for suffix in run.files}
 
-    def after(self, command: str, run: Run) -> "Provenance":
+    def after(self, command: str, run: RunRecord) -> "Provenance":
         """With this run added. Another command's run is unfinished once it has lost a file."""
         runs = {command: run}
         for other, earlier in self.runs.items():
@@ -97,7 +99,7 @@ def read_provenance(path: Path) -> Provenance | None:
     return Provenance(source, runs)
 
 
-def origin_of(result: Path) -> tuple[Source, Run] | None:
+def origin_of(result: Path) -> tuple[Source, RunRecord] | None:
     """The recording and the run behind a file, if the record beside it says that we wrote it."""
     for at in (at for at, letter in enumerate(result.name) if letter in "_."):
         name, suffix = result.name[:at], result.name[at:]
@@ -120,9 +122,9 @@ def results_in(folder: Path) -> set[str]:
 
 def _run(
     warnings: list[str], files: list[str], statistics: list[Any], order: Any = None, **others: Any
-) -> Run:
+) -> RunRecord:
     rows = tuple(Statistic(**row) for row in statistics)
-    run = Run(warnings=tuple(warnings), files=tuple(files), statistics=rows, **others)
+    run = RunRecord(warnings=tuple(warnings), files=tuple(files), statistics=rows, **others)
     return replace(run, order=order and Order(**order))
 
 

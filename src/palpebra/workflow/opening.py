@@ -128,7 +128,13 @@ def _restated(recording: Recording, stated: ExtractionSettings) -> Recording:
     if unmet := _unmet(recording, stated, but=("fps",)):
         cause = f"it has been measured already; analyse the file itself to change {unmet[0]}"
         raise FileError(recording.source.path, cause)
-    return with_frame_rate(recording, stated.fps) if stated.fps else recording
+    return with_frame_rate(recording, stated.fps / _stride(recording)) if stated.fps else recording
+
+
+def _stride(recording: Recording) -> float:
+    """Above 1 for a table with only every nth frame of the video whose rate is stated."""
+    is_table = recording.source.kind == "table" and len(recording) > 1
+    return float(np.median(np.diff(recording.frames))) if is_table else 1
 
 
 def _unmet(recording: Recording, stated: ExtractionSettings, but: Collection[str]) -> list[str]:

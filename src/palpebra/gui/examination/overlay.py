@@ -9,7 +9,7 @@ from palpebra.expressions.measures import positions
 from palpebra.gui.widgets.picture_view import Canvas
 from palpebra.model.recording import Recording
 from palpebra.model.sides import SIDE_COLOURS, SIDES, Side
-from palpebra.report.examination import figure_text
+from palpebra.report.headlines import shown
 
 _AXIS_COLOUR, _REST_COLOUR = "#c0ffffff", "#ffd54a"
 _AXES_MM = np.array([[(0, 45, 0), (0, -100, 0)], [(-62, 0, 0), (62, 0, 0)]])
@@ -67,6 +67,6 @@ def _draw_tags(canvas: Canvas, values: dict[str, np.ndarray], heights: list[floa
         y = -np.inf
         for (name, title), height in zip(_TAGS.items(), heights, strict=True):
             y = max(height, y + step)
-            text = f"{title} {figure_text(values[name][place])} mm"
+            text = f"{title} {shown(values[name][place], 1)} mm"
             if np.isfinite(values[name][place]):
                 canvas.tag(QPointF(x, y), text, SIDE_COLOURS[side])

@@ -56,8 +56,8 @@ class Results(QTabWidget):
 
 def _cells(row: "Row", title: str = "") -> list[str]:
     from palpebra.expressions.measures import QUANTITIES
-    from palpebra.report.examination import figure_text
+    from palpebra.report.headlines import shown
 
     quantity = QUANTITIES[row.measure]
-    figures = *map(figure_text, (row.left, row.right, row.difference)), row.unit
-    return [title or quantity.label, *figures, figure_text(row.ratio, 2), quantity.explanation]
+    figures = *(shown(it, 1) for it in (row.left, row.right, row.difference)), row.unit
+    return [title or quantity.label, *figures, shown(row.ratio, 2), quantity.explanation]

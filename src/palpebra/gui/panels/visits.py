@@ -151,7 +151,7 @@ class VisitsPanel(AnalysisPanel):
         session = self.session
 
         def write(path: Path) -> None:
-            from palpebra.report.comparison import write_comparison
+            from palpebra.workflow.visits import write_comparison
 
             assert self._shown
             european, done = session.store.get("european_csv"), f"The comparison is in {path.name}."

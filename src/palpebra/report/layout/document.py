@@ -27,15 +27,15 @@ _MOST_WARNINGS = 4
 _PNG_DPI = 150
 
 
-class Column(NamedTuple):
+class PrintedColumn(NamedTuple):
     title: str
     width: float
     align: str = "right"
     colour: str = INK
 
 
-class Table(NamedTuple):
-    columns: Sequence[Column]
+class PrintedTable(NamedTuple):
+    columns: Sequence[PrintedColumn]
     rows: Sequence[Sequence[str]]
 
 
@@ -85,7 +85,7 @@ class Document:
         if more := len(texts[_MOST_WARNINGS:]):
             self.paragraph(f"Further warnings, listed in the workbook: {more}.", WARNING_COLOUR)
 
-    def tables(self, *tables: Table) -> None:
+    def tables(self, *tables: PrintedTable) -> None:
         """One table, or two side by side."""
         height = _ROW_HEIGHT * (1 + max(len(table.rows) for table in tables))
         self._make_room(height)
@@ -141,7 +141,7 @@ class Document:
             write(self.page, self._margin, self._y + 0.75 * height, line, size, **style)
             self._y += height
 
-    def _table(self, table: Table, left: float, width: float) -> None:
+    def _table(self, table: PrintedTable, left: float, width: float) -> None:
         from matplotlib.collections import LineCollection
 
         rows = [[column.title for column in table.columns], *table.rows]

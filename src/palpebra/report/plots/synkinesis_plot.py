@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from palpebra.expressions.examination import Examination
 from palpebra.model.edits import POSE_NAMES, Pose
 from palpebra.model.sides import SIDE_COLOURS, SIDES
@@ -37,7 +39,7 @@ def draw_synkinesis(figure: Figure, examination: Examination, region: Region | N
 
 def _draw_pose(axes: Axes, examination: Examination, pose: Pose) -> None:
     values, trace = examination.values.get(pose, {}), examination.traces.get(pose)
-    if _X not in values:
+    if _X not in values or np.isnan(values[_X] + values[_Y]).all():
         say(axes, "Not measured")
         return
     edge = palette(axes.figure).ink

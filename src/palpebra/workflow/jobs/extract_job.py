@@ -7,7 +7,7 @@ from functools import partial
 from palpebra.model.errors import FileError
 from palpebra.storage.csv_out import write_features
 from palpebra.storage.formats import FEATURES_SUFFIX
-from palpebra.storage.run_record import EXTRACT, Run
+from palpebra.storage.run_record import EXTRACT, RunRecord
 from palpebra.workflow.inputs import kind_of
 from palpebra.workflow.jobs.job import Job, Task
 from palpebra.workflow.measuring.checkpoint import discard_checkpoints
@@ -39,7 +39,7 @@ class ExtractJob(Job):
             keep_checkpoint=True,
         )
         writers = {FEATURES_SUFFIX: partial(write_features, recording, european=self.european_csv)}
-        run = replace(Run.of(recording), request=request)
+        run = replace(RunRecord.of(recording), request=request)
         exported = publish(task.slot, self.command, writers, run, control=task.control)
         discard_checkpoints(task.slot.source)
         return exported

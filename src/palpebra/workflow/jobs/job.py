@@ -17,7 +17,7 @@ from palpebra.plugins import registry
 from palpebra.storage.fingerprint import fingerprint
 from palpebra.storage.formats import PROJECT_SUFFIX
 from palpebra.storage.provenance import setup_of
-from palpebra.storage.run_record import Order, Run
+from palpebra.storage.run_record import Order, RunRecord
 from palpebra.workflow.inputs import kind_of
 from palpebra.workflow.results.naming import Slot
 from palpebra.workflow.results.publishing import Exported, project_among
@@ -36,7 +36,7 @@ class Outcome:
     warnings: tuple[str, ...] = ()
     error: str = ""
     """Why it failed. This names the file."""
-    run: Run = field(default_factory=Run)
+    run: RunRecord = field(default_factory=RunRecord)
 
     @property
     def statistics(self) -> tuple[Statistic, ...]:
@@ -96,7 +96,7 @@ class Job(ABC):
 
     @abstractmethod
     def perform(self, task: Task, request: str) -> Exported:
-        """Does the work and publishes it, with `request` in its `Run`."""
+        """Does the work and publishes it, with `request` in its `RunRecord`."""
 
     def options(self, task: Task) -> object:
         """Those that bear on how an analysis is set up, in the form of `request`."""
@@ -104,7 +104,7 @@ class Job(ABC):
 
     def keeps(self, task: Task, work: "Project | Analysis") -> bool:
         """What a person has changed since holds, for as long as the command's options stay."""
-        order = (task.slot.last_run(self.command) or Run()).order
+        order = (task.slot.last_run(self.command) or RunRecord()).order
         is_repeated = order is not None and order.options == self._options_digest(task)
         setup = setup_of(work.recording, work.settings)
         return is_repeated and not self.force and task.slot.is_set_by_hand(setup)
@@ -114,7 +114,7 @@ class Job(ABC):
         if kind_of(task.path) == "project":
             return None
         if self.keeps(task, analysis):
-            return (task.slot.last_run(self.command) or Run()).order
+            return (task.slot.last_run(self.command) or RunRecord()).order
         return Order(self._options_digest(task), setup_of(analysis.recording, analysis.settings))
 
     def _options_digest(self, task: Task) -> str:
@@ -153,7 +153,7 @@ def _digest(*values: object) -> str:
     return hashlib.sha256(ascii(values).encode()).hexdigest()
 
 
-def _is_intact(slot: Slot, run: Run) -> bool:
+def _is_intact(slot: Slot, run: RunRecord) -> bool:
     """No result is missing, and nobody has corrected the analysis since."""
     return all(slot.path(suffix).is_file() for suffix in run.files) and (
         not run.project or fingerprint(slot.path(PROJECT_SUFFIX)) == run.project

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from palpebra.model.recording import Source
 from palpebra.report.tables.cohort import CohortRow, write_cohort_csv, write_cohort_workbook
-from palpebra.storage.run_record import ANALYZE, Run
+from palpebra.storage.run_record import ANALYZE, RunRecord
 from palpebra.workflow.inputs import stem_of
 from palpebra.workflow.results.naming import Slot, choose_slots
 from palpebra.workflow.results.publishing import Writer, publish
@@ -39,7 +39,7 @@ def update_cohort(
     source = Source(folder.absolute(), "table", _COHORT)
     [slot] = choose_slots(folder, [(_COHORT, source)], _SUFFIXES)
     is_there = any(slot.path(suffix).exists() for suffix in _SUFFIXES)
-    earlier = ((is_there and slot.last_run(_COHORT)) or Run()).settings
+    earlier = ((is_there and slot.last_run(_COHORT)) or RunRecord()).settings
     members = [Member(*member) for member in earlier.get("members", ())]
     # The failure of a file that is not there, such as a mistyped name, is listed only once.
     members = [member for member in members if member.name or Path(member.path).exists()]
@@ -52,7 +52,9 @@ def update_cohort(
         ".csv": partial(write_cohort_csv, rows, european=european),
         ".xlsx": partial(write_cohort_workbook, rows),
     }
-    return publish(slot, _COHORT, writers, Run({"members": members, "european": european})).paths
+    return publish(
+        slot, _COHORT, writers, RunRecord({"members": members, "european": european})
+    ).paths
 
 
 def _joined(earlier: list[Member], new: Collection[Member]) -> list[Member]:

@@ -14,7 +14,7 @@ from palpebra.plugins import registry
 from palpebra.storage.formats import FEATURES_SUFFIX, PROJECT_SUFFIX
 from palpebra.storage.project import load_project
 from palpebra.storage.provenance import setup_of
-from palpebra.storage.run_record import ANALYZE, EXTRACT, Order, Run
+from palpebra.storage.run_record import ANALYZE, EXTRACT, Order, RunRecord
 from palpebra.workflow.adjustments import carry_edits
 from palpebra.workflow.inputs import stem_of
 from palpebra.workflow.results.cohort import Member, update_cohort
@@ -116,7 +116,7 @@ def write_results(
 ) -> Exported:
     """`warnings` are in addition to the analysis's own."""
     run = replace(
-        Run.of(analysis.recording, analysis.settings),
+        RunRecord.of(analysis.recording, analysis.settings),
         warnings=tuple(dict.fromkeys((*analysis.warnings, *warnings))),
         request=request,
         order=order,
@@ -134,7 +134,7 @@ def write_results(
 
 def exporters_for(slot: Slot, names: Collection[str] | None) -> list[Exporter]:
     """The chosen ones, and any whose earlier file would otherwise go out of date."""
-    earlier = (slot.last_run(ANALYZE) or Run()).files
+    earlier = (slot.last_run(ANALYZE) or RunRecord()).files
     chosen = {exporter.name for exporter in chosen_exporters(names)}
     return [
         exporter

@@ -15,7 +15,7 @@ from palpebra.model.errors import FileError
 from palpebra.model.recording import Source
 from palpebra.storage.fingerprint import fingerprint
 from palpebra.storage.formats import PROJECT_SUFFIX
-from palpebra.storage.run_record import PROVENANCE_SUFFIX, Provenance, Run, read_provenance
+from palpebra.storage.run_record import PROVENANCE_SUFFIX, Provenance, RunRecord, read_provenance
 
 _LONGEST_STEM_BYTES = 160
 """Leaves room for a qualifier and a suffix within the 255 bytes of a file name."""
@@ -35,7 +35,7 @@ class Slot:
     def provenance(self) -> Provenance | None:
         return read_provenance(self.path(PROVENANCE_SUFFIX))
 
-    def last_run(self, command: str) -> Run | None:
+    def last_run(self, command: str) -> RunRecord | None:
         record = self.provenance()
         return record.runs.get(command) if record else None
 

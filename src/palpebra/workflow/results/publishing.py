@@ -18,7 +18,7 @@ from palpebra.plugins.containment import tells_of_failure
 from palpebra.storage.atomic import prepare_folder, put_in_place, replacing
 from palpebra.storage.fingerprint import fingerprint
 from palpebra.storage.formats import PROJECT_SUFFIX
-from palpebra.storage.run_record import PROVENANCE_SUFFIX, Provenance, Run
+from palpebra.storage.run_record import PROVENANCE_SUFFIX, Provenance, RunRecord
 from palpebra.workflow.results.naming import Slot, choose_slots
 
 Writer = Callable[[Path], None]
@@ -32,7 +32,7 @@ class Exported:
     """What the files' names begin with."""
     paths: tuple[Path, ...]
     warnings: tuple[str, ...]
-    run: Run
+    run: RunRecord
 
     @property
     def project(self) -> Path | None:
@@ -47,7 +47,7 @@ def publish(
     slot: Slot,
     command: str,
     writers: Mapping[str, Writer],
-    run: Run,
+    run: RunRecord,
     *,
     keep_earlier_because: str = "",
     control: Control | None = None,
@@ -136,8 +136,8 @@ def _writing_for(result: Path, stand_in: Path) -> Iterator[Path]:
 
 
 def _write_all(
-    workshop: Path, slot: Slot, writers: Mapping[str, Writer], run: Run, control: Control
-) -> Run:
+    workshop: Path, slot: Slot, writers: Mapping[str, Writer], run: RunRecord, control: Control
+) -> RunRecord:
     for suffix, write in writers.items():
         control.check()
         try:
