@@ -8,10 +8,10 @@ from scipy.stats import multivariate_normal, norm
 
 from palpebra.action_units import inference
 from palpebra.action_units.inference import Evidence, infer
-from palpebra.action_units.network import Network, Pose, PoseState, Region, Sensor, Unit, View
+from palpebra.action_units.network import Network, Pose, PoseState, Region, Sensor, Unit, Visibility
 
 STEP_S = 0.1
-GOOD, POOR = View(trust=0.95, noise=1), View(trust=0.6, noise=2)
+GOOD, POOR = Visibility(trust=0.95, noise=1), Visibility(trust=0.6, noise=2)
 POSE = Pose(
     changes_per_s=2,
     error_deg=4,

@@ -13,7 +13,7 @@ from scipy.optimize import minimize
 
 from palpebra.action_units.dynamics import chance_on, long_run, unit_states, unit_transitions
 from palpebra.action_units.inference import Evidence, Part, log_pose_likelihood
-from palpebra.action_units.network import Network, Region, Unit, View
+from palpebra.action_units.network import Network, Region, Unit, Visibility
 from palpebra.action_units.shapes import LocalShape
 from palpebra.model.progress import Control
 
@@ -158,7 +158,7 @@ def _plain_frames(network: Network, parts: list[tuple[Coded, Part]]) -> tuple[np
 
 def _log_density(
     region: Region,
-    view: View,
+    view: Visibility,
     tremble: np.ndarray,
     known: list[str],
     cues: np.ndarray,

@@ -23,7 +23,7 @@ Trust = Annotated[float, 0, 0.9999]
 
 
 @dataclass(frozen=True)
-class View:
+class Visibility:
     """How well a part of the face is measured in one pose."""
 
     trust: Trust
@@ -36,9 +36,9 @@ class PoseState:
     yaw_to: Number
     nod_from: Amount
     nod_to: Amount
-    left: View
-    right: View
-    middle: View
+    left: Visibility
+    right: Visibility
+    middle: Visibility
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Pose:
     evidence_per_s: Positive
     states: dict[str, PoseState]
 
-    def views(self, side: Side | None) -> list[View]:
+    def views(self, side: Side | None) -> list[Visibility]:
         return [getattr(state, side or "middle") for state in self.states.values()]
 
 

@@ -13,11 +13,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from palpebra.action_units.dynamics import long_run, unit_transitions
-from palpebra.action_units.network import Network, Region, View
+from palpebra.action_units.network import Network, Region, Visibility
 from palpebra.action_units.shapes import LocalShape
 
 _SAMPLES, _CANDIDATES, _REFINEMENTS = 400, 80, 2
-_PLAIN_VIEW = View(trust=0.99, noise=1)
+_PLAIN_VIEW = Visibility(trust=0.99, noise=1)
 
 # In log odds.
 _RECORDING_WEIGHT = 1.5

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from palpebra.action_units.dynamics import unit_states
-from palpebra.action_units.network import Region, View
+from palpebra.action_units.network import Region, Visibility
 
 _LOG_LIMIT = 40
 """Keeps ratios within single precision, far beyond where they could change a result."""
@@ -22,7 +22,7 @@ _PUSH_TOLERANCE = 0.05
 class LocalShape:
     """One region on one side. Cues are frames × cues, from the neutral face, NaN where missing."""
 
-    def __init__(self, region: Region, views: Sequence[View], tremble: np.ndarray) -> None:
+    def __init__(self, region: Region, views: Sequence[Visibility], tremble: np.ndarray) -> None:
         units, sensors = region.units.values(), region.cues.values()
         effects = np.array([[unit.effect.get(cue, 0) for cue in region.cues] for unit in units])
         self.states, self._effects = unit_states(region), effects
