@@ -5,6 +5,7 @@ uv run python -m benchmarks.blink_accuracy [--errors]
 
 import sys
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -62,6 +63,11 @@ def main(show_errors):
             labelled(DATA / "blink-series", lambda path: read_table(path, fps=30))
         ),
     }
+    frontal = {"left": "EAR_frontal_l", "right": "EAR_frontal_r"}
+    sets["blink-videos, on `EAR_frontal`"] = [
+        (replace(recording, eye_columns=frontal), labels)
+        for recording, labels in sets["blink-videos"]
+    ]
     found, states = [], []
     for name, recordings in sets.items():
         for preset in ("default", "jefapato"):
