@@ -296,7 +296,10 @@ def test_an_export_renews_the_cohort_or_says_that_it_could_not(
     user.click("Replace")
     expected = [5, 5] if locked else [4, 5]
     assert cohort(out, "Blink_Total_left") == expected
-    assert pd.read_excel(out / "cohort.xlsx")["Blink_Total_left"].tolist() == expected
+    assert (
+        pd.read_excel(out / "cohort.xlsx", engine="openpyxl")["Blink_Total_left"].tolist()
+        == expected
+    )
     assert ("still has the earlier figures" in user.notice) == locked
 
 
@@ -329,3 +332,14 @@ def test_a_cluster_does_what_needs_neither_a_draft_nor_a_question(
     assert shown(batch) == ["Done", "Done", "Question"]
     totals = dict(zip(cohort(out, "recording"), cohort(out, "Blink_Total_left"), strict=True))
     assert (totals["scores"], totals["a"]) == (4, 5)
+
+
+def test_a_table_of_every_other_frame_keeps_its_rate(user, make_table, out):
+    path = make_table(header=UNTIMED)
+    pd.read_csv(path)[::2].to_csv(path, index=False)
+    user.drop(path)
+    user.type(user.dialog(FrameRateDialog).rate, "60")
+    user.menu("close")
+    queued(user, path)
+    user.click("Start")
+    assert load_project(out / "scores.palpebra").recording.fps == 30

@@ -218,3 +218,15 @@ def test_the_video_of_raw_and_stabilised_views_is_made(user, video, tmp_path):
     user.menu("render", tmp_path / "views.mp4")
     with open_video(tmp_path / "views.mp4") as made:
         assert len(list(made.frames())) == 6
+
+
+def test_an_extracted_table_brings_its_video_and_stays_a_table(user, video, tmp_path, command):
+    assert command("extract", video, "--features", "ear", "--out", tmp_path / "out").status == 0
+    table = tmp_path / "out" / "patient_features.csv"
+    user.drop(table)
+    assert user.window.review.video.shot.eyes
+    user.click("Mirrored picture")
+    user.launch()
+    user.drop(table)
+    assert user.states == ["cc", "-c", "cc"]
+    assert (user.session.path, user.session.recording.video.path) == (table, video)

@@ -176,14 +176,16 @@ class _Analyze(_AtDesk, AnalyzeJob):
         left, right = answers.get("left"), answers.get("right")
         if saved and left is None:
             left, right = (saved.recording.eye_columns.get(side, "") for side in SIDES)
+        read = partial(read_table, path, left=left, right=right)
         fps, was = answers.get("fps"), saved.recording.fps if saved else None
         try:
-            table = read_table(path, fps=fps, left=left, right=right)
+            table = read(fps=fps)
+            keeps_rate = not fps and not math.isclose(was or table.fps, table.fps)
         except FrameRateNeeded:
-            fps = self.choices.table_fps or was
-            table = read_table(path, fps=fps, left=left, right=right)
-        if was and not fps and not math.isclose(was, table.fps):
-            fps = was
+            fps, keeps_rate = self.choices.table_fps, not self.choices.table_fps
+            table = read(fps=fps or was)
+        if was and keeps_rate:  # that of its rows, which may be only every nth frame
+            fps = was * round(was / read(fps=was).fps)
         if saved and "left" not in answers and saved.recording.mirrored and not table.mirrored:
             left, right = right, left  # mirroring had crossed them
         return replace(self, extraction=replace(self.extraction, fps=fps), left=left, right=right)

@@ -11,6 +11,7 @@ from PyQt6.QtWidgets import QGridLayout, QWidget
 
 from palpebra.analysis.columns import SIGNAL_UNIT
 from palpebra.gui.state import opener
+from palpebra.gui.state.loading import can_be_measured_again
 from palpebra.gui.state.session import Session
 from palpebra.gui.state.wording import count
 from palpebra.gui.widgets.basics import (
@@ -162,7 +163,7 @@ class Controls(QWidget):
     def _mirror(self, mirrored: bool) -> None:
         recording = self._session.recording
         assert recording
-        if recording.extraction:
+        if can_be_measured_again(recording):
             self.mirrored.setChecked(recording.mirrored)  # until it has been measured that way
             opener.set_up_mirrored(self._session, mirrored)
             return

@@ -13,6 +13,7 @@ from palpebra.gui.examination.timeline import PoseTimeline
 from palpebra.gui.panels.base import AnalysisPanel
 from palpebra.gui.state import opener
 from palpebra.gui.state.jobs import Lane
+from palpebra.gui.state.loading import can_be_measured_again
 from palpebra.gui.state.session import Session
 from palpebra.gui.state.wording import clock, without_options
 from palpebra.gui.widgets.basics import (
@@ -95,7 +96,7 @@ class ExaminationPanel(AnalysisPanel):
         is_measured = bool(recording and has_geometry(recording))
         self._start.setVisible(not is_measured)
         self._work.setVisible(is_measured)
-        self._measure.setEnabled(bool(analysis and recording and recording.extraction))
+        self._measure.setEnabled(analysis is not None and can_be_measured_again(recording))
         if recording and is_measured and (analysis or recording.source.kind == "poses"):
             work = partial(_examine, recording, analysis)
             self.session.jobs.run(Lane.ANALYSIS, work, self._show, replaces=self)

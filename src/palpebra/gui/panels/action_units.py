@@ -15,6 +15,7 @@ from palpebra.gui.look.theme import AMBER, NEUTRAL, faded
 from palpebra.gui.panels.base import AnalysisPanel
 from palpebra.gui.plot.items import Spans
 from palpebra.gui.plot.linked import LinkedPlot
+from palpebra.gui.state.loading import can_be_measured_again
 from palpebra.gui.state.result import side_in_names
 from palpebra.gui.state.session import Session
 from palpebra.gui.state.wording import clock
@@ -138,7 +139,7 @@ class ActionUnitsPanel(AnalysisPanel):
         self.plot.setYRange(0, max(1, len(ticks)), padding=0)
         self._content.setVisible(bool(lanes))
         self._instead.setVisible(not lanes)
-        self._again.setVisible(bool(recording and recording.extraction and recording.video))
+        self._again.setVisible(can_be_measured_again(recording))
         self._show_neutral(
             recording, can_mark=bool(analysis and measure.has_cues(analysis.recording))
         )

@@ -10,6 +10,7 @@ from palpebra.gui.examination import commands as examination
 from palpebra.gui.help import window as manual
 from palpebra.gui.panels import visits
 from palpebra.gui.state import corrections
+from palpebra.gui.state.loading import can_be_measured_again
 from palpebra.gui.state.session import Session
 from palpebra.gui.state.stage import Stage
 from palpebra.model.edits import State
@@ -40,9 +41,7 @@ def filmed(session: Session) -> bool:
 
 
 def measured_here(session: Session) -> bool:
-    recording = session.recording
-    is_footage = recording and recording.extraction and recording.source.kind != "poses"
-    return filmed(session) and bool(is_footage)
+    return in_review(session) and can_be_measured_again(session.recording)
 
 
 @dataclass(frozen=True)

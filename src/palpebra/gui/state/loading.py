@@ -58,9 +58,16 @@ def load(
         return work
     if kind != "table":
         return first_preview(path, fps)
-    from palpebra.storage.tables import read_table
+    from palpebra.workflow.opening import open_recording
 
-    return Work(read_table(path, fps=fps, left=left, right=right))
+    return Work(open_recording(path, ExtractionSettings(fps=fps), left=left, right=right))
+
+
+def can_be_measured_again(recording: Recording | None) -> bool:
+    """Not a table, even one that knows its video, nor photographs of the poses."""
+    if not (recording and recording.extraction and recording.video):
+        return False
+    return recording.source.kind not in ("table", "poses")
 
 
 def preview_again(video: Source, fps: float | None) -> Preview:

@@ -85,7 +85,8 @@ def start_over(session: "Session", then: Callable[[], object] = lambda: None) ->
     """`then` is called once the set-up is shown."""
     if not (recording := session.recording):
         return
-    if recording.extraction and recording.video:
+    if loading.can_be_measured_again(recording):
+        assert recording.video and recording.extraction
         look = partial(loading.preview_again, recording.video, recording.extraction.fps)
         earlier = Work(
             recording,

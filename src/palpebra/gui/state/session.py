@@ -11,7 +11,7 @@ from palpebra.gui.state import loading, opener
 from palpebra.gui.state.history import Edits, History
 from palpebra.gui.state.hooks import Listeners, Notice
 from palpebra.gui.state.jobs import Jobs, Lane, Post
-from palpebra.gui.state.loading import Work
+from palpebra.gui.state.loading import Work, can_be_measured_again
 from palpebra.gui.state.preview import Preview
 from palpebra.gui.state.remembered import Store, recall, remember
 from palpebra.gui.state.result import Calculation, Result
@@ -150,7 +150,7 @@ class Session:
         self.enter(Stage.REVIEW)
         self._recalculate(save=save)
         if work.restored:
-            offer = "Measure again…" if work.recording.extraction else "Start afresh"
+            offer = "Measure again…" if can_be_measured_again(work.recording) else "Start afresh"
             text = "Your earlier work on this recording is back."
             self.tell(text, offer=offer, accept=self.start_over)
 
@@ -285,7 +285,7 @@ class Session:
     def _analysis_failed(self, error: Exception) -> None:
         if isinstance(error, FileError):
             self._show(None, f"{error.cause[:1].upper()}{error.cause[1:]}.")
-            if self.recording and self.recording.extraction:
+            if can_be_measured_again(self.recording):
                 self.tell(self.obstacle, offer="Measure again…", accept=self.start_over)
         else:
             self._show(None, "The analysis failed. Undo the last change, or reset the settings.")
