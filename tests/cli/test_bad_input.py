@@ -51,6 +51,11 @@ def test_extract_warns_of_a_video_without_a_face(command, tmp_path):
     assert [row["EAR2D6_l"] for row in rows(tmp_path / "wall_features.csv")] == [""] * 12
 
 
+def test_a_box_that_misses_the_face_is_named_as_the_cause(command, drawn_video, tmp_path):
+    result = command("analyze", drawn_video, "--box=0,0,5,5", "--end=0.3", "--out", tmp_path)
+    assert result.status == 1 and "No face was found in the chosen box" in result.err
+
+
 def test_an_unwritable_folder_is_found_before_any_work(command, drawn_video, tmp_path, monkeypatch):
     monkeypatch.setattr(extract_job, "extract", extract := Mock())
     (tmp_path / "file").touch()

@@ -33,7 +33,11 @@ def analyze_recording(
     if recording.source.kind == "poses":
         raise FileError(recording.source.path, "photographs hold no blinks")
     edits = tuple(edits)
-    analysis = analyze_blinks(with_action_units(recording, edits), settings, edits, detection)
+    recording = with_action_units(recording, edits)
+    try:
+        analysis = analyze_blinks(recording, settings, edits, detection)
+    except FileError as error:  # no eye was seen, and the warnings may say why
+        raise FileError(error.path, ". ".join([error.cause, *recording.warnings[:1]])) from error
     offer = registry.statistics(analysis)
     warnings = tuple(dict.fromkeys((*analysis.warnings, *offer.failures)))
     return replace(analysis, statistics=tuple(offer.items), warnings=warnings)
