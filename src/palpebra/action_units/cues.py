@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from palpebra.face.reference import HALF_SKULL, frontal
+from palpebra.face.reference import on_average_skull
+from palpebra.face.regions import in_picture
 from palpebra.model.measure import Faces
 from palpebra.model.mesh import MIRROR
 from palpebra.model.recording import Columns
@@ -56,9 +57,6 @@ MIDDLE_CUES = {
     "lip_red": Cue([0, 14], [13, 17], UP, "mouth"),
 }
 
-_SKULL = [*HALF_SKULL, *(MIRROR[point] for point in HALF_SKULL)]
-_SKULL_MM = np.array([*HALF_SKULL.values(), *((-x, y, z) for x, y, z in HALF_SKULL.values())])
-
 
 def column(cue: str, side: Side | None) -> str:
     """Where a recording keeps a cue. A blendshape is a cue under its own name."""
@@ -74,28 +72,22 @@ COLUMNS = (
 
 
 def measure_cues(faces: Faces) -> Columns:
-    right = _on_average_skull(faces.points) * [-1, -1]  # out and up
+    # The iris is too often hidden to be the ruler.
+    right = on_average_skull(faces.points) * [-1, -1]  # out and up
     left = right[:, MIRROR] * [-1, 1]
-    flat = faces.points[..., :2]
-    in_picture: np.ndarray = np.all((flat >= 0) & (flat < faces.picture_size), axis=-1)
     columns: dict[str, np.ndarray] = {}
     for name, cue in SIDED_CUES.items():
         both = np.array([_distance(left, cue), _distance(right, cue)])
         both = (both - cue.leak * both[::-1]) / (1 - cue.leak)
-        seen = np.array([_is_inside(in_picture[:, MIRROR], cue), _is_inside(in_picture, cue)])
+        points = cue.part + cue.base
+        of_both = np.array([np.take(MIRROR, points), points])
+        seen = in_picture(faces.points[:, of_both], faces.picture_size).T
         both[~(seen & faces.eye_seen.T if cue.needs_eye else seen)] = np.nan
         columns |= {column(name, side): values for side, values in zip(SIDES, both, strict=True)}
     for name, cue in MIDDLE_CUES.items():
-        seen = _is_inside(in_picture, cue)
+        seen = in_picture(faces.points[:, cue.part + cue.base], faces.picture_size)
         columns[column(name, None)] = np.where(seen, _distance(right, cue), np.nan)
     return columns
-
-
-def _on_average_skull(points: np.ndarray) -> np.ndarray:
-    """The face from the front, scaled by its bones: the iris is too often hidden to be a ruler."""
-    facing = frontal(points)[..., :2]
-    size = np.sqrt(facing[:, _SKULL].var(axis=1).sum(axis=-1))
-    return facing * (np.sqrt(_SKULL_MM[:, :2].var(axis=0).sum()) / size)[:, None, None]
 
 
 def _distance(face: np.ndarray, cue: Cue) -> np.ndarray:
@@ -103,7 +95,3 @@ def _distance(face: np.ndarray, cue: Cue) -> np.ndarray:
     if cue.blink_lift:
         distance -= cue.blink_lift * (_USUAL_OPENING_MM - _distance(face, SIDED_CUES["opening"]))
     return distance
-
-
-def _is_inside(in_picture: np.ndarray, cue: Cue) -> np.ndarray:
-    return np.all(in_picture[:, cue.part + cue.base], axis=1)

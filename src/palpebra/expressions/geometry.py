@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from palpebra.expressions.axes import OUTWARDS, axes_of, places_of
+from palpebra.face.regions import in_picture
 from palpebra.model import mesh
 from palpebra.model.measure import Faces, Measure
 from palpebra.model.recording import Columns, Recording
@@ -70,7 +71,8 @@ def quantile(values: np.ndarray, share: float) -> np.ndarray:
 def _compute(faces: Faces) -> Columns:
     axes = axes_of(faces.points)
     columns = {_PX_PER_MM: axes.px_per_mm}
-    mouth_seen = _in_picture(faces, mesh.UPPER_LIP_OUTER + mesh.LOWER_LIP_OUTER)
+    lips = faces.points[:, mesh.UPPER_LIP_OUTER + mesh.LOWER_LIP_OUTER]
+    mouth_seen = in_picture(lips, faces.picture_size)
     for (side, at), eye_seen in zip(
         places_of(faces.points, axes).items(), faces.eye_seen.T, strict=True
     ):
@@ -83,16 +85,11 @@ def _compute(faces: Faces) -> Columns:
             "lip_middle_y": at.lip_middle[:, 1],
             "lip_gap": np.maximum(at.upper_inside[:, 1] - at.lower_inside[:, 1], 0),
         }
-        brow_seen = eye_seen & _in_picture(faces, mesh.BROW_TOP[side])
+        brow_seen = eye_seen & in_picture(faces.points[:, mesh.BROW_TOP[side]], faces.picture_size)
         for part, seen in ((eye, brow_seen), (mouth, mouth_seen)):
             for name, values in part.items():
                 columns[sided(f"{name}_mm", side)] = np.where(seen, values, np.nan)
     return columns
-
-
-def _in_picture(faces: Faces, indices: list[int]) -> np.ndarray:
-    flat = faces.points[:, indices, :2]
-    return np.asarray(((flat >= 0) & (flat < faces.picture_size)).all(axis=(1, 2)))
 
 
 def _finish(recording: Recording) -> Recording:

@@ -74,6 +74,13 @@ def frontal(points: np.ndarray, subset: list[int] | slice = _ALL) -> np.ndarray:
     return (points[..., subset, :] - centre) @ head_rotation(points).astype(points.dtype)
 
 
+def on_average_skull(points: np.ndarray) -> np.ndarray:
+    """The n × 478 × 2 frontal points, scaled to the reference face by the bones: in millimetres."""
+    facing = frontal(points)[..., :2]
+    size = np.sqrt(facing[:, _POINTS].var(axis=1).sum(axis=-1))
+    return facing * (np.sqrt(_SHAPE[:, :2].var(axis=0).sum()) / size)[:, None, None]
+
+
 def euler_angles(rotation: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Roll, pitch and yaw in degrees, applied in the order roll, yaw, pitch about fixed axes.
 

@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from palpebra.face.reference import head_rotation
-from palpebra.face.regions import DARKEST, turned_region
+from palpebra.face.regions import DARKEST, in_picture, turned_region
 from palpebra.model.mesh import EAR_POINTS, INNER_CORNER, OUTER_CORNER
 from palpebra.model.picture import Picture
 from palpebra.model.sides import SIDES, Side
@@ -36,7 +36,8 @@ def look_at_eyes(picture: Picture, points: np.ndarray) -> np.ndarray:
 
 def eyes_seen(points: np.ndarray, looks: np.ndarray, picture_size: tuple[int, int]) -> np.ndarray:
     """For n faces, n × (left, right)."""
-    return _in_picture(points, picture_size) & _facing_camera(points) & ~_covered(looks)
+    eyes = points[:, [EAR_POINTS[side] for side in SIDES]]
+    return in_picture(eyes, picture_size) & _facing_camera(points) & ~_covered(looks)
 
 
 def lid_shade(looks: np.ndarray) -> np.ndarray:
@@ -48,11 +49,6 @@ def lid_shade(looks: np.ndarray) -> np.ndarray:
 def _middle(points: np.ndarray, side: Side) -> complex:
     x, y, _ = (points[INNER_CORNER[side]] + points[OUTER_CORNER[side]]).tolist()
     return complex(x, y) / 2
-
-
-def _in_picture(points: np.ndarray, picture_size: tuple[int, int]) -> np.ndarray:
-    eyes = points[:, [EAR_POINTS[side] for side in SIDES], :2]
-    return np.asarray(((eyes >= 0) & (eyes < picture_size)).all(axis=(2, 3)))
 
 
 def _facing_camera(points: np.ndarray) -> np.ndarray:
