@@ -1,5 +1,7 @@
+import pandas as pd
 import pytest
 
+import palpebra
 from palpebra.storage.tables import read_table
 from tests.analysis.series import analysed, found
 
@@ -18,6 +20,14 @@ def test_an_eye_trackers_held_partial_and_squinting_lids(shared_data, side):
     assert (partial.loc[partial["outcome"] != "partial", "ear_score"] < 3).all()
     squints = outcomes(shared_data, "squints", side)
     assert not (squints["apex_s"].between(3, 7) | squints["apex_s"].between(28, 35)).any()
+
+
+@pytest.mark.parametrize("clip", ["glasses", "studio"])
+def test_no_blink_is_invented_in_an_eye_that_is_held_still(shared_data, clip):
+    blinks = palpebra.analyze(shared_data / f"one-eye/{clip}.left-frozen.mp4").blinks
+    apexes = pd.read_csv(shared_data / f"one-eye/{clip}.blinks.csv")["apex_frame"]
+    assert list(blinks["eye"]) == ["right"] * len(apexes)
+    assert list(blinks["apex_frame"]) == pytest.approx(list(apexes), abs=3)
 
 
 def test_the_labelled_series_are_scored_above_095(shared_data):

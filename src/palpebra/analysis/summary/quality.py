@@ -89,7 +89,8 @@ def _on_picture(analysis: Analysis) -> Iterator[str]:
     widths = [width for side in SIDES if (width := eye_width_px(analysis, side))]
     if widths and min(widths) < _ENOUGH_EYE_PX:
         yield (
-            f"An eye is only {int(min(widths))} pixels wide. Move the camera closer or raise its"
+            f"An eye is only {int(min(widths))} pixels wide. Blinks can be counted, but their depth"
+            " can seem to differ between two healthy eyes. Move the camera closer or raise its"
             f" resolution, until each eye is at least {_ENOUGH_EYE_PX} pixels wide."
         )
     elif widths and not all(signal.eye.fissure for signal in analysis.detection.signals.values()):
