@@ -9,7 +9,8 @@ NO_FACE_EAR = 1.0
 
 _EAR_NAME = re.compile(r"(?<![a-z])ear(?![a-z])|aspect.?ratio")
 _MM_NAME = re.compile(r"(?<![a-z])mm(?![a-z])")
-_OPEN_EAR = (0.05, 0.7)
+_EAR = (0.015, 0.7)
+"""From an eye that is shut throughout to one that stares. Heights in metres lie below."""
 _OPEN_MM = (2, 20)
 
 
@@ -21,10 +22,10 @@ def signal_unit(name: str, values: np.ndarray) -> str:
     seen = values[np.isfinite(values) & (values != NO_FACE_EAR)]
     if not len(seen):
         return "EAR"
-    low, usual, level, high = np.quantile(seen[:: len(seen) // 50_000 + 1], [0.01, 0.5, 0.9, 0.99])
+    low, level, high = np.quantile(seen[:: len(seen) // 50_000 + 1], [0.01, 0.9, 0.99])
     if "openness" in name and _OPEN_MM[0] < level < _OPEN_MM[1]:
         return "mm"
     if _EAR_NAME.search(name):
-        return "EAR" if level < _OPEN_EAR[1] else "units"
+        return "EAR" if level < _EAR[1] else "units"
     # Shares pass through 1.0 in earnest; but for glitches an EAR stays well below.
-    return "EAR" if low >= 0 and usual > _OPEN_EAR[0] and high < _OPEN_EAR[1] else "units"
+    return "EAR" if low >= 0 and level > _EAR[0] and high < _EAR[1] else "units"
