@@ -1,6 +1,7 @@
 """Decoding, with each frame numbered by its packet, so that no number depends on the start."""
 
 import heapq
+import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from palpebra.video.movies.track import Mark, Stored, Track
 
 _WORTH_THREADS_PIXELS = 500_000
 """Handing a smaller frame from thread to thread costs more than it saves."""
+_THREADS = min((os.cpu_count() or 1) + 4, 16)
+"""More than there are cores, as each often waits for the frames that its own refers to."""
 
 
 class Decoded(NamedTuple):
@@ -37,7 +40,9 @@ class Decoder:
         self._mark = mark
         self._context = track.stream.codec_context
         is_large = self._context.width * self._context.height > _WORTH_THREADS_PIXELS
-        self._context.thread_type = "AUTO" if threaded and is_large else "SLICE"
+        self._context.thread_type = "SLICE"
+        if threaded and is_large:
+            self._context.thread_type, self._context.thread_count = "AUTO", _THREADS
         # In HEVC, higher temporal layers may refer to a "non-reference" frame.
         can_skip = self._context.name == "h264" and track.has_show_times
         self._needed_from = needed_from if can_skip else 0
