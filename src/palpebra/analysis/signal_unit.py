@@ -6,8 +6,9 @@ import numpy as np
 
 NO_FACE_EAR = 1.0
 """What JeFaPaTo writes for a frame without a face."""
+EAR_WORD = re.compile(r"(?<![a-z])ear(?![a-z])", re.IGNORECASE)
 
-_EAR_NAME = re.compile(r"(?<![a-z])ear(?![a-z])|aspect.?ratio")
+_EAR_NAME = re.compile(f"{EAR_WORD.pattern}|aspect.?ratio")
 _MM_NAME = re.compile(r"(?<![a-z])mm(?![a-z])")
 _EAR = (0.015, 0.7)
 """From an eye that is shut throughout to one that stares. Heights in metres lie below."""

@@ -78,7 +78,7 @@ class Jobs:
         self._lanes[lane].submit(lambda: self._post(partial(deliver, attempt())))
 
     def wait_for(self, lane: Lane, work: Callable[[], T]) -> T:
-        """Blocks, so it is only for when the window closes."""
+        """Blocks, so it is for other threads, and for when the window closes."""
         return self._lanes[lane].submit(work).result()
 
     def relay(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from palpebra.analysis.signal_unit import EAR_WORD
 from palpebra.model.sides import Side
 from palpebra.storage.provenance import MADE_WITH, MIRRORED, WARNINGS
 
@@ -21,7 +22,6 @@ _EYE = re.compile(
     f"(?:mm|px)?(?:eye)?(?P<after>{_SIDE})?(?:eye)?(?:mm|px)?"
 )
 _OWN_EAR = re.compile(r"(ear[23]d6)_(l|r|valid)", re.IGNORECASE)
-_EAR = re.compile(r"(?<![a-z])ear(?![a-z])", re.IGNORECASE)
 _FRAME = re.compile("frames?(?:number|num|nr|no|index|idx|id)?|bild(?:nummer|nr)?")
 
 _UNITS_S = {
@@ -67,7 +67,7 @@ def eye_column(name: str) -> EyeColumn | None:
 
 def is_ear(name: str) -> bool:
     eye = eye_column(name)
-    return bool(_EAR.search(name)) or (eye is not None and eye.rank < len(_EYE_MEASURES) - 1)
+    return bool(EAR_WORD.search(name)) or (eye is not None and eye.rank < len(_EYE_MEASURES) - 1)
 
 
 def is_frame(name: str) -> bool:

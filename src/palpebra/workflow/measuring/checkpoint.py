@@ -11,6 +11,7 @@ from palpebra import __version__
 from palpebra.model.errors import FileError
 from palpebra.model.folders import sweep_unfinished, user_folder
 from palpebra.model.log import logger
+from palpebra.model.measure import Measure
 from palpebra.model.recording import Source
 from palpebra.model.settings import ExtractionSettings
 from palpebra.storage.atomic import replacing
@@ -56,9 +57,10 @@ class Checkpoint:
     """A chain of parts, each named after the row at which it starts."""
 
     def __init__(
-        self, source: Source, settings: ExtractionSettings, columns: Sequence[str]
+        self, source: Source, settings: ExtractionSettings, measures: Sequence[Measure]
     ) -> None:
-        job = repr((__version__, source.fingerprint, settings, list(columns)))
+        columns = [name for measure in measures for name in measure.columns]
+        job = repr((__version__, source.fingerprint, settings, columns))
         key = hashlib.sha256(job.encode()).hexdigest()[:24]
         self._folder = user_folder("unfinished") / f"{source.fingerprint}-{key}"
         self._saved_rows = 0

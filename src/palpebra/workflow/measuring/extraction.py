@@ -48,7 +48,7 @@ def extract(
             if measure.prepare:
                 measure.prepare()
         source = Source(path.absolute(), video.kind, fingerprint(path))
-        checkpoint = checkpoint_of(source, settings)
+        checkpoint = Checkpoint(source, settings, measures)
         pace = Pace(video, settings, progress, control)
         measured = checkpoint.load(pace.total)
         if measured.rows:
@@ -83,9 +83,9 @@ def extract(
     return recording
 
 
-def checkpoint_of(source: Source, settings: ExtractionSettings) -> Checkpoint:
+def has_checkpoint(source: Source, settings: ExtractionSettings) -> bool:
     measures, _ = chosen_measures(settings)
-    return Checkpoint(source, settings, [name for each in measures for name in each.columns])
+    return Checkpoint(source, settings, measures).exists()
 
 
 def finished(recording: Recording, measures: Sequence[Measure]) -> Recording:

@@ -26,7 +26,7 @@ def resumed(
 ) -> Recording:
     """An extraction that keeps its checkpoint, and takes over one made before `fps` was stated."""
     fps, unstated = settings.fps, replace(settings, fps=None)
-    if _suits_any_rate(settings) and extraction.checkpoint_of(source_of(path), unstated).exists():
+    if _suits_any_rate(settings) and extraction.has_checkpoint(source_of(path), unstated):
         settings = unstated
     recording = extraction.extract(
         path, settings, workers=workers, progress=progress, control=control, keep_checkpoint=True
